@@ -1,0 +1,1 @@
+"""Plain values and small pure functions that every other layer uses."""

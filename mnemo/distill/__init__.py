@@ -1,0 +1,1 @@
+"""Turns what the user said into proposals for review."""

@@ -1,0 +1,1 @@
+"""Brings in conversations and notes from files."""
