@@ -1,0 +1,148 @@
+"""An open file as the readers see it: its start, its lines and its JSON records."""
+
+import json
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from io import TextIOWrapper
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from mnemo.core import limits
+from mnemo.core.errors import MnemoError
+from mnemo.core.incoming import BadRecord
+
+Record = dict[str, Any]
+
+NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
+
+# How much of a file is looked at to tell its format.
+SAMPLE_RECORDS = 50
+_SAMPLE_LINES = 1000
+_START_CHARS = 64_000
+
+_PROGRESS_CHARS = 250_000
+
+
+class UnreadableError(Exception):
+    """One record cannot be read. The message becomes a BadRecord's reason, so it must not quote the record."""
+
+
+class Source:
+    """Each call of `lines` or `records` starts again from the top of the file."""
+
+    def __init__(self, path: Path, file: TextIOWrapper, on_progress: Callable[[int], None]) -> None:
+        self.path = path
+        self.signature = file.buffer.read(8)
+        file.seek(0)
+        self.start = file.read(_START_CHARS)
+        self._file = file
+        self._on_progress = on_progress
+        self._reported = 0
+
+    def is_blank(self) -> bool:
+        return len(self.start) < _START_CHARS and not self.start.strip()
+
+    @cached_property
+    def sample(self) -> list[Record]:
+        """The first JSON records. There is room for one line that is too long, but not for all of a huge file."""
+        records = []
+        for _, line in islice(self._lines(stop_at=2 * limits.LINE_CHARS), _SAMPLE_LINES):
+            try:
+                records.append(_parse(line))
+            except UnreadableError:
+                continue
+            if len(records) == SAMPLE_RECORDS:
+                break
+        return records
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines. Pass each through `check_line` before trusting it: one that is too long comes cut."""
+        unreported = 0
+        for numbered in self._lines():
+            yield numbered
+            unreported += len(numbered[1])
+            if unreported >= _PROGRESS_CHARS:
+                unreported = 0
+                self._report(self._file.buffer.tell())
+
+    def records(self) -> Iterator[tuple[int, Record | BadRecord]]:
+        """The numbered objects of a JSON Lines file."""
+        for number, line in self.lines():
+            if line.isspace():
+                continue
+            try:
+                yield number, _parse(line)
+            except UnreadableError as error:
+                yield number, BadRecord(number, str(error))
+
+    def report_end(self) -> None:
+        self._report(self._file.seek(0, 2))
+
+    def _report(self, position: int) -> None:
+        if position > self._reported:  # a second pass must not move a progress bar backwards
+            self._reported = position
+            self._on_progress(position)
+
+    def _lines(self, stop_at: int | None = None) -> Iterator[tuple[int, str]]:
+        self._file.seek(0)
+        readline, most = self._file.readline, limits.LINE_CHARS + 1
+        number = chars = 0
+        while line := readline(most):
+            number += 1
+            yield number, line
+            chars += len(line)
+            while line and line[-1] != "\n" and len(line) >= most and (stop_at is None or chars < stop_at):
+                line = readline(most)  # discard the rest of a line that is too long
+                chars += len(line)
+            if stop_at is not None and chars >= stop_at:
+                return
+
+
+@contextmanager
+def open_source(path: Path, on_progress: Callable[[int], None]) -> Iterator[Source]:
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise MnemoError("cannot read the file: it is a folder, a pipe or a device")
+    # surrogateescape marks bad bytes instead of raising, so that they cost only their own line.
+    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+        yield Source(path, file, on_progress)
+
+
+def is_utf8(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def check_line(line: str) -> None:
+    if len(line) > limits.LINE_CHARS and line[-1] != "\n":
+        raise UnreadableError(f"the line is longer than {limits.LINE_CHARS:,} characters")
+    if not line.isascii() and not is_utf8(line):
+        raise UnreadableError(NOT_UTF8 if line[-1] == "\n" else f"the last line is cut short, or is {NOT_UTF8}")
+
+
+def storable(text: str) -> str:
+    """Replace half of a surrogate pair, which JSON can spell and UTF-8 cannot, with U+FFFD."""
+    if text.isascii() or is_utf8(text):
+        return text
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+_DECODER = json.JSONDecoder(strict=False)  # people type real tabs inside strings
+
+
+def _parse(line: str) -> Record:
+    check_line(line)
+    try:
+        record = _DECODER.decode(line.lstrip("\ufeff"))  # files joined with `cat` have a BOM in the middle
+    except json.JSONDecodeError as error:
+        raise UnreadableError(f"not valid JSON at column {min(error.pos + 1, len(line))}") from None
+    except (RecursionError, ValueError):
+        raise UnreadableError("the JSON is nested too deeply or holds a number that is too long") from None
+    if not isinstance(record, dict):
+        raise UnreadableError("not a JSON object")
+    return record

@@ -1,0 +1,51 @@
+"""What the readers of agents' transcripts share. Any value in a record may be of any type."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+from mnemo.importers.formats.source import Record, UnreadableError, storable
+from mnemo.importers.formats.times import parse_time
+
+_TEXT_BLOCKS = ("text", "Text", "input_text", "output_text")
+
+
+def string(record: Record, name: str) -> str | None:
+    value = record.get(name)
+    return storable(value) if isinstance(value, str) and value.strip() else None
+
+
+def child(record: Record, name: str) -> Record:
+    value = record.get(name)
+    return value if isinstance(value, dict) else {}
+
+
+def time_of(record: Record) -> datetime | None:
+    try:
+        return parse_time(record.get("timestamp"))
+    except UnreadableError:
+        return None  # the words matter more than their time
+
+
+def text_parts(content: object) -> list[str]:
+    """The text in a message's content, which is a string or a list of blocks (text, images, tool calls...)."""
+    if isinstance(content, str):
+        return [storable(content)]
+    if not isinstance(content, list) or not all(isinstance(block, dict) for block in content):
+        raise UnreadableError("the message's content is missing, or is neither text nor a list of blocks")
+    parts = [block.get("text") for block in content if block.get("type") in _TEXT_BLOCKS]
+    if not all(isinstance(part, str) for part in parts):
+        raise UnreadableError("a text block has no text")
+    return [storable(part) for part in parts]
+
+
+def join(parts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, map(str.strip, parts)))
+
+
+def tagged_block(*tags: str) -> re.Pattern[str]:
+    """Matches <tag>...</tag> for the given tag patterns, unless a backtick shows that someone is quoting it.
+
+    A match never spans a second <tag>, so the words after a mere mention of the tag are safe.
+    """
+    return re.compile(rf"(?<!`)<({'|'.join(tags)})(?:\s[^<>]*)?>[^<]*(?:<(?!/?\1[\s>])[^<]*)*</\1>")
