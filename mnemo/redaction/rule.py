@@ -1,0 +1,60 @@
+"""One way to recognise a secret."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+
+REDACTED = "[redacted]"
+
+# A rejected value is searched again for a secret inside it, unless it is longer than this.
+# Without the limit, "token=token=token=..." would take quadratic time.
+_LONGEST_RESCAN = 120
+
+
+class Rule:
+    """A pattern whose group `secret` is replaced.
+
+    `triggers` are lower-case substrings, one of which is in every match. The pattern is compiled only once a
+    trigger is seen, which keeps start-up cheap. `check` can veto a match. `example` is a text in which the
+    secret is marked «like this»; the tests run it.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        triggers: tuple[str, ...],
+        pattern: str,
+        example: str,
+        check: Callable[[re.Match[str]], bool] | None = None,
+    ) -> None:
+        self.name = name
+        self.triggers = triggers
+        self.pattern = pattern
+        self.example = example
+        self.check = check
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        # ASCII, so that a secret next to Chinese or Japanese text still starts at a word boundary.
+        return re.compile(self.pattern, re.ASCII)
+
+    def apply(self, text: str) -> str:
+        """Return `text` with this rule's secrets replaced."""
+        pieces: list[str] = []
+        copied = position = 0
+        while match := self.regex.search(text, position):
+            start, end = match.span("secret")
+            if self._accepts(match):
+                pieces += [text[copied:start], REDACTED]
+                copied = position = end
+            elif end - start > _LONGEST_RESCAN:
+                position = end
+            else:
+                position = max(start, match.start() + 1)
+        return "".join(pieces) + text[copied:]
+
+    def _accepts(self, match: re.Match[str]) -> bool:
+        secret = match["secret"]
+        if not secret or secret.startswith(REDACTED[:-1]):  # a pattern may stop short of the closing bracket
+            return False
+        return self.check is None or self.check(match)
