@@ -11,10 +11,12 @@ from mnemo.distill.sentences import own_sentences
 MAX_STATEMENTS = 4
 
 _FILLER = re.compile(
-    r"(?:(?:btw|by the way|fyi|fwiw|tbh|ok|okay|so|oh|well|also|and|but|anyway|actually|hey|hi|hello|yeah|yes|yep|ugh"
+    r"(?:(?:btw|by the way|fyi|fwiw|tbh|ok|okay|so|oh|well|also|and|but|anyway|actually|yeah|yes|yep|ugh"
     r"|thanks|honestly|nope|no(?=,| no)|great|cool|lol|um|hmm|(?:just )?so you know|for (?:context|the record)"
-    r"|since(?= i['’ ]?a?m )|that['’]?s wrong|heads up|one (?:more )?thing(?: though)?"
-    r"|(?:note|important|reminder|correction|context|update)(?=:))(?:[,:!.]| [-–—])* )+",
+    r"|(?:hey|hi|hello)(?: there)?"
+    r"|since(?= i['’ ]?a?m )|note that|that['’]?s wrong|heads up|one (?:more )?thing(?: though)?"
+    r"|(?:\w+ )?(?:note|important|reminder|correction|context|background|update)(?=:))"
+    r"(?:[,:!.]| [-–—])* )+",
     re.I,
 )
 _TRAILING_FILLER = re.compile(r",? (?:btw|by the way|fyi|lol|haha|tbh|thanks|thx)[.!]*$|[,;]$", re.I)
@@ -89,7 +91,7 @@ def _judge(clause: str) -> Statement | None:
     if "?" in text or text.endswith(":") or " " not in text:
         return None
     plain = rules.plain_form(text)
-    rule = next((rule for rule in rules.RULES if rule.pattern.match(plain)), None)
+    rule = rules.rule_for(plain)
     if not rule and _INTRODUCTION.fullmatch(clause):
         return Statement(_tidied(text), ABOUT_ME, "user-name", 0.9, 0.7)
     if not (rule or requested) or _needs_context(plain):
