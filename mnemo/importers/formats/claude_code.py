@@ -7,6 +7,11 @@ from mnemo.core.incoming import BadRecord, Incoming, IncomingConversation, Incom
 from mnemo.importers.formats.source import Record, Source, UnreadableError
 from mnemo.importers.formats.transcript import child, join, string, tagged_block, text_parts, time_of
 
+_RECORD_TYPES = (
+    *("user", "assistant", "system", "attachment", "progress", "summary", "custom-title", "ai-title"),
+    *("file-history-snapshot", "queue-operation", "last-prompt", "permission-mode"),
+)
+_ID_FIELDS = ("sessionId", "uuid", "leafUuid", "messageId", "snapshot")
 _NOT_DIALOGUE_FLAGS = ("isMeta", "isSidechain", "teamName", "isCompactSummary", "isApiErrorMessage")
 
 # Claude Code writes these into the user's turn.
@@ -30,8 +35,12 @@ _NOTICES = (
 
 
 def evidence(source: Source) -> int:
-    marks = ("sessionId", "parentUuid", "leafUuid", "snapshot")
-    return sum("type" in record and any(mark in record for mark in marks) for record in source.sample)
+    # New types of record keep appearing, so a file named after its session counts whatever their type.
+    return sum(
+        record.get("sessionId") == source.path.stem
+        or (record.get("type") in _RECORD_TYPES and any(name in record for name in _ID_FIELDS))
+        for record in source.sample
+    )
 
 
 def read(source: Source) -> Iterator[Incoming]:

@@ -105,22 +105,22 @@ def _is_filler(cells: list[str], header: _Header) -> bool:
     """A blank row, the end of a Markdown code block, or the header again where two files were joined."""
     if "".join(cells).strip(_SEPARATORS) in ("", "```"):
         return True
-    return (
-        len(cells) > 1
-        and field_name(cells[0].lstrip("\ufeff")) == header.names[0]
-        and ([field_name(cell) for cell in cells[1:]] == header.names[1:])
-    )
+    if len(cells) == 1 or field_name(cells[-1]) != header.names[-1]:
+        return False
+    return [field_name(cell.lstrip("\ufeff")) for cell in cells] == header.names
 
 
 def _check_fit(cells: list[str], written: str, header: _Header) -> None:
     """Refuse a row in which a separator without quotes seems to have cut the text in two."""
     width = len(header.names)
     too_wide = len(cells) > width or (len(cells) == width and cells[-1] and not header.names[-1])
-    # Leaving out the last cells is fine, but a short row such as `Tea, not coffee` is one sentence.
-    sentence = (
-        len(cells) < width and not header.padded and any(f"{cell}{header.separator} " in written for cell in cells)
-    )
-    if too_wide or sentence:
-        raise UnreadableError(
-            f"the cells do not match the columns; put quotes around text that holds {header.separator!r}"
-        )
+    if too_wide or _reads_as_sentence(cells, written, header):
+        raise UnreadableError(f"the cells do not fit the columns; put quotes around text with {header.separator!r}")
+
+
+def _reads_as_sentence(cells: list[str], written: str, header: _Header) -> bool:
+    """`Tea, not coffee` is hardly a text and a key, although a row may leave out its last cells or pad them."""
+    after = header.names.index("text") + 1
+    if header.padded or after >= len(cells) or f"{cells[after - 1]}{header.separator} " not in written:
+        return False
+    return len(cells) < len(header.names) or (header.names[after] in ("key", "channel") and " " in cells[after])

@@ -1,14 +1,14 @@
 """An open file as the readers see it: its start, its lines and its JSON records."""
 
 import json
+import os
 import stat
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from io import TextIOWrapper
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from mnemo.core import limits
 from mnemo.core.errors import MnemoError
@@ -33,7 +33,7 @@ class UnreadableError(Exception):
 class Source:
     """Each call of `lines` or `records` starts again from the top of the file."""
 
-    def __init__(self, path: Path, file: TextIOWrapper, on_progress: Callable[[int], None]) -> None:
+    def __init__(self, path: Path, file: TextIO, on_progress: Callable[[int], None]) -> None:
         self.path = path
         self.signature = file.buffer.read(8)
         file.seek(0)
@@ -79,7 +79,7 @@ class Source:
                 yield number, BadRecord(number, str(error))
 
     def report_end(self) -> None:
-        self._report(self._file.seek(0, 2))
+        self._report(self._file.seek(0, os.SEEK_END))
 
     def _report(self, position: int) -> None:
         if position > self._reported:  # a second pass must not move a progress bar backwards
