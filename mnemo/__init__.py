@@ -1,1 +1,34 @@
-"""mnemo: the memory that your AI agents share, and that you can see and correct."""
+"""mnemo: the memory that your AI agents share, and that you can see and correct. docs/python.md describes this API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mnemo.core.errors import MnemoError, NotFoundError, StorageError
+    from mnemo.core.model import Channel, Message, Note, Order, Proposal, State, View
+    from mnemo.memory.merge import MergeRequest
+    from mnemo.store import Store
+
+__all__ = [
+    "Channel",
+    "MergeRequest",
+    "Message",
+    "MnemoError",
+    "NotFoundError",
+    "Note",
+    "Order",
+    "Proposal",
+    "State",
+    "StorageError",
+    "Store",
+    "View",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Names load on first use, so that `mnemo --help` does not wait for the database layer."""
+    if name in __all__:
+        for module in ("core.errors", "core.model", "store", "memory.merge"):
+            if found := getattr(import_module(f"mnemo.{module}"), name, None):
+                return found
+    raise AttributeError(f"module 'mnemo' has no attribute {name!r}")

@@ -1,0 +1,29 @@
+"""The `mnemo` command."""
+
+import io
+import os
+import sys
+
+from mnemo.cli.commands import mnemo
+from mnemo.cli.output import say
+from mnemo.core.errors import MnemoError
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        try:
+            mnemo(prog_name="mnemo")
+        finally:
+            sys.stdout.flush()
+    except MnemoError as error:
+        say(f"mnemo: {error}")
+        sys.exit(1)
+    except OSError as error:
+        # Python flushes stdout once more on its way out, and would report the same failure with a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            say(f"mnemo: {error.filename or 'cannot write'}: {error.strerror}")
+        sys.exit(1)

@@ -1,0 +1,238 @@
+"""Commands on notes."""
+
+import sys
+from collections.abc import Sequence
+
+import click
+
+from mnemo.cli.options import (
+    TAKES_ANY_TEXT,
+    Session,
+    channel_option,
+    complete_channel,
+    ids_argument,
+    json_option,
+    one_of,
+    yes_option,
+)
+from mnemo.cli.output import confirm, say, show, show_facts, show_json, show_result, show_table
+from mnemo.core import limits, phrases
+from mnemo.core.errors import MnemoError
+from mnemo.core.model import Message, Note, Order, State, Tier, View
+from mnemo.core.refs import is_message_ref
+from mnemo.core.text import counted
+
+
+@click.command()
+@click.argument("text")
+@channel_option("Save it here, making the channel if need be.")
+@click.option("--key", help="A short name. Saving with a known key revises that note.")
+@click.option("--topic", help="What to group it under.")
+@click.option("--tier", type=one_of(Tier), help="How long it lives; mutable (the channel's retention) by default.")
+@click.option("--pin", is_flag=True, help="Keep it on top, and never let it expire.")
+@json_option
+@click.pass_obj
+def remember(
+    session: Session,
+    text: str,
+    channel: str | None,
+    key: str | None,
+    topic: str | None,
+    tier: str | None,
+    pin: bool,
+    as_json: bool,
+) -> None:
+    """Save a note. A TEXT of - reads stdin."""
+    text = _text_or_stdin(text)
+    saved = session.store.notes.save(text, channel=channel, key=key, topic=topic, tier=tier, pin=pin)
+    note = session.store.notes.get(saved.notes[0])
+    if note.text.count("[redacted]") > text.count("[redacted]"):
+        say("A secret in it was replaced with [redacted].")
+    if as_json:
+        show_json(note)
+    else:
+        show(f"{saved.summary} ({note.routed}); it {phrases.lifetime(note)}")
+
+
+@click.command("list")
+@channel_option("Only this channel.")
+@click.option("--key", help="Only notes with this key.")
+@click.option("--prefix", help="Only notes whose key starts so.")
+@click.option("--state", type=one_of(State), default=State.ACTIVE.value, help="Active notes by default.")
+@click.option("--sort", type=one_of(Order), default=Order.NEWEST.value, help="Pinned, then newest, by default.")
+@click.option("--by-topic", is_flag=True, help="Group the notes by topic.")
+@json_option
+@click.pass_obj
+def list_notes(
+    session: Session,
+    channel: str | None,
+    key: str | None,
+    prefix: str | None,
+    state: str,
+    sort: str,
+    by_topic: bool,
+    as_json: bool,
+) -> None:
+    """List notes."""
+    notes = session.store.notes.all(View(channel, State(state), key, prefix, Order(sort), by_topic))
+    if as_json:
+        show_json(notes)
+    else:
+        _show_notes(notes, "No notes here. `mnemo remember TEXT` saves one.")
+
+
+@click.command(context_settings=TAKES_ANY_TEXT)
+@click.argument("query", nargs=-1, required=True)
+@click.option(
+    "--limit", type=click.IntRange(0, 100_000), default=10, metavar="N", help="At most N of each; 10 by default."
+)
+@click.option("--channel", metavar="NAME", shell_complete=complete_channel, help="Only this channel.")
+@click.option("--include-private", is_flag=True, help="Search private channels too.")
+@json_option
+@click.pass_obj
+def search(
+    session: Session, query: tuple[str, ...], limit: int, channel: str | None, include_private: bool, as_json: bool
+) -> None:
+    """Search notes and messages."""
+    text = " ".join(query)
+    found = session.store.search(text, limit=limit, channel=channel, include_private=include_private)
+    if as_json:
+        show_json(found)
+        return
+    _show_notes(found.notes, "No notes match.")
+    if found.notes and found.messages:
+        show("")
+    rows = [
+        (message.ref, phrases.speaker(message), phrases.excerpt(message.text, text, 200), _when(message))
+        for message in found.messages
+    ]
+    show_table(["ref", "from", "message", "time"], rows, "No messages match.")
+
+
+@click.command("show")
+@click.argument("target", metavar="ID|REF")
+@json_option
+@click.pass_obj
+def show_one(session: Session, target: str, as_json: bool) -> None:
+    """Show a note with its sources and history, or a message with its neighbours."""
+    if is_message_ref(target):
+        dialogue = session.store.conversations.around(target)
+        if as_json:
+            show_json(dialogue)
+        else:
+            show_dialogue(dialogue)
+        return
+    detail = session.store.notes.detail(target)
+    if as_json:
+        show_json(detail)
+    else:
+        from mnemo.memory.note_report import facts
+
+        show_facts([("text", detail.note.text), *facts(detail)])
+
+
+@click.command()
+@click.argument("note_id", metavar="ID")
+@click.argument("text", required=False)
+@click.option("--key", help='The new key; "" removes it.')
+@click.option("--topic", help="The new topic.")
+@json_option
+@click.pass_obj
+def edit(session: Session, note_id: str, text: str | None, key: str | None, topic: str | None, as_json: bool) -> None:
+    """Change a note. Its old text stays in its history."""
+    if text is None and key is None and topic is None:
+        raise click.UsageError("give a new TEXT, --key or --topic")
+    show_result(session.store.notes.edit(note_id, text and _text_or_stdin(text), key=key, topic=topic), as_json)
+
+
+@click.command()
+@ids_argument
+@click.option("--off", is_flag=True, help="Unpin instead.")
+@json_option
+@click.pass_obj
+def pin(session: Session, ids: tuple[str, ...], off: bool, as_json: bool) -> None:
+    """Pin notes, so that they come first and never expire."""
+    show_result(session.store.notes.pin(ids, not off), as_json)
+
+
+@click.command()
+@ids_argument
+@click.option("--to", "channel", required=True, metavar="NAME", shell_complete=complete_channel, help="The channel.")
+@json_option
+@click.pass_obj
+def move(session: Session, ids: tuple[str, ...], channel: str, as_json: bool) -> None:
+    """Move notes to another channel."""
+    show_result(session.store.notes.move(ids, channel), as_json)
+
+
+@click.command()
+@ids_argument
+@click.option("--erase", is_flag=True, help="Remove the text from the disk for good. Takes message refs too.")
+@click.option("--with-sources", is_flag=True, help="With --erase: erase the source messages too.")
+@yes_option
+@json_option
+@click.pass_obj
+def forget(session: Session, ids: tuple[str, ...], erase: bool, with_sources: bool, yes: bool, as_json: bool) -> None:
+    """Forget notes. `mnemo undo` or `mnemo revive` brings them back, unless they were erased."""
+    if not erase:
+        if with_sources:
+            raise click.UsageError("--with-sources goes with --erase")
+        show_result(session.store.forget(*ids), as_json)
+        return
+    plan = session.store.eraser.plan(ids)
+    confirm(f"Erase {plan.describe(with_sources)} for good?", yes)
+    if plan.sources and not (with_sources or yes):
+        with_sources = click.confirm(f"Erase {counted(len(plan.sources), 'source message')} too?", err=True)
+    erased = session.store.eraser.erase(ids, with_sources)
+    show_result(erased, as_json)
+    if erased.still_in:
+        say(f"The text is also elsewhere. To erase that too: mnemo forget --erase {' '.join(erased.still_in[:20])}")
+
+
+@click.command()
+@ids_argument
+@json_option
+@click.pass_obj
+def revive(session: Session, ids: tuple[str, ...], as_json: bool) -> None:
+    """Restore forgotten or archived notes."""
+    show_result(session.store.notes.restore(ids), as_json)
+
+
+def show_dialogue(messages: Sequence[Message]) -> None:
+    for message in messages:
+        show(f"{message.ref}  {phrases.speaker(message)}  {_when(message)}\n{message.text}\n")
+
+
+def _when(message: Message) -> str:
+    return phrases.local_time(message.time) if message.time else ""
+
+
+def _show_notes(notes: Sequence[Note], empty: str) -> None:
+    rows = [
+        (
+            note.id,
+            note.text,
+            note.channel,
+            note.key,
+            note.topic,
+            "pinned" if note.pinned else phrases.time_left(note.expires),
+        )
+        for note in notes
+    ]
+    show_table(["id", "note", "channel", "key", "topic", "expires"], rows, empty)
+
+
+def _text_or_stdin(text: str) -> str:
+    if text != "-":
+        return text
+    most = limits.NOTE_CHARS * 4  # bytes
+    data = sys.stdin.buffer.read(most + 1)
+    if len(data) > most:
+        raise MnemoError(f"a note can have at most {limits.NOTE_CHARS:,} characters")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise MnemoError("stdin is not UTF-8 text") from None
+
+
+COMMANDS = [remember, list_notes, search, show_one, edit, pin, move, forget, revive]

@@ -1,0 +1,65 @@
+"""What the commands have in common: the store, and recurring options."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mnemo.cli.output import say
+from mnemo.config.home import Home
+from mnemo.core.errors import MnemoError
+from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER
+
+if TYPE_CHECKING:
+    from mnemo.store import Store
+
+
+class Session:
+    """Opens the store only for the commands that use it."""
+
+    def __init__(self, context: click.Context, agent: str, user: str) -> None:
+        self._context, self._agent, self._user = context, agent, user
+
+    def open_store(self) -> "Store":
+        from mnemo.store import Store
+
+        return self._context.with_resource(Store.open(agent=self._agent, user=self._user))
+
+    @cached_property
+    def store(self) -> "Store":
+        store = self.open_store()
+        if store.home.settings.exists():
+            from mnemo.config.settings import load_settings
+
+            try:
+                load_settings(store.home.settings)
+            except MnemoError as error:
+                say(f"mnemo: warning: {error}")
+        return store
+
+
+def complete_channel(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    from mnemo.store import Store
+
+    if not Home.find().database.exists():
+        return []
+    scope = context.find_root().params
+    with Store.open(agent=scope.get("agent") or DEFAULT_AGENT, user=scope.get("user") or DEFAULT_USER) as store:
+        return [channel.name for channel in store.channels.all() if channel.name.startswith(typed)]
+
+
+def channel_option(description: str) -> Callable[..., Any]:
+    return click.option("--channel", "-c", metavar="NAME", shell_complete=complete_channel, help=description)
+
+
+def one_of(words: Any) -> click.Choice[str]:
+    return click.Choice([str(word) for word in words], case_sensitive=False)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+ids_argument = click.argument("ids", nargs=-1, required=True, metavar="ID...")
+channel_argument = click.argument("name", shell_complete=complete_channel)
+# For commands whose text may start with a dash, as in `mnemo search -flag`.
+TAKES_ANY_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}

@@ -1,0 +1,1 @@
+"""Where mnemo keeps its files, and the settings that a person writes."""

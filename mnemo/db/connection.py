@@ -1,0 +1,136 @@
+"""One SQLite file: running queries, transactions, and what its failures mean to a person."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import peewee
+
+from mnemo.core.errors import StorageError
+
+LOCK_WAIT_SECONDS = 120
+_MAX_PARAMETERS = 30_000
+
+_CAUSES = {
+    "SQLITE_FULL": "the disk that holds {path} is full",
+    "SQLITE_IOERR": "the disk refused to read or write {path} (is it full?)",
+    "SQLITE_READONLY": "{path} is read-only",
+    "SQLITE_CANTOPEN": "cannot open {path}: check that its folder can be written to",
+    "SQLITE_BUSY": "another program keeps {path} locked",
+    "SQLITE_CORRUPT": "{path} is damaged",
+    "SQLITE_NOTADB": "{path} is damaged, or is not a mnemo store",
+}
+
+Query = Any  # a Peewee query, or SQL text
+Row = tuple[Any, ...]
+
+
+class _Sqlite(peewee.SqliteDatabase):
+    def rollback(self) -> None:
+        # On a full disk SQLite has rolled back already, and a second try would hide the real error.
+        self.connection().rollback()
+
+
+class Connection:
+    """Each thread that uses it gets its own SQLite connection."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        # WAL needs to make files beside the store. Where it cannot, and none are left over, reading still works.
+        frozen = not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
+        self._sqlite = _Sqlite(
+            path.absolute().as_uri() + ("?immutable=1" if frozen else ""),
+            uri=True,
+            timeout=LOCK_WAIT_SECONDS,
+            pragmas={"foreign_keys": 1, "secure_delete": 1, "cache_size": -16_000, "journal_size_limit": 16_000_000},
+        )
+
+    def close(self) -> None:
+        self._sqlite.close()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """A transaction that takes the write lock first, so that writers queue instead of failing."""
+        with self._explained(), self._sqlite.transaction("IMMEDIATE"):
+            yield
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Makes several reads see the same moment."""
+        with self._explained(), self._sqlite.transaction():
+            yield
+
+    def run(self, query: Query, *parameters: object) -> sqlite3.Cursor:
+        with self._explained():
+            cursor: sqlite3.Cursor = (
+                self._sqlite.execute_sql(query, parameters) if isinstance(query, str) else self._sqlite.execute(query)
+            )
+            return cursor
+
+    def rows(self, query: Query, *parameters: object) -> list[Row]:
+        with self._explained():
+            return self.run(query, *parameters).fetchall()
+
+    def column(self, query: Query, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(query, *parameters)]
+
+    def value(self, query: Query, *parameters: object) -> Any:
+        return next(iter(self.column(query, *parameters)), None)
+
+    def insert(self, table: type[peewee.Model], rows: Sequence[Mapping[str, object]], ignore: bool = False) -> range:
+        """Adds rows that all have the same fields, and returns their ids.
+
+        Peewee takes longer to spell a large INSERT than SQLite does to run it, and FTS5 flushes its index after
+        each statement, so this writes a few long statements itself.
+        """
+        if not rows:
+            return range(0)
+        head = f"INSERT {'OR IGNORE' if ignore else ''} INTO {name_of(table)} ({', '.join(rows[0])}) VALUES "
+        marks = f"({','.join('?' * len(rows[0]))})"
+        step = _MAX_PARAMETERS // len(rows[0])
+        last = 0
+        for start in range(0, len(rows), step):
+            chunk = rows[start : start + step]
+            values = [value for row in chunk for value in row.values()]
+            last = self.run(head + ",".join([marks] * len(chunk)), *values).lastrowid or 0
+        return range(last - len(rows) + 1, last + 1)
+
+    def run_script(self, script: str) -> None:
+        """Runs all of the script or none of it."""
+        with self._explained():
+            try:
+                self._sqlite.connection().executescript(f"BEGIN IMMEDIATE;\n{script}\nCOMMIT;")
+            finally:
+                self._sqlite.rollback()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (peewee.DatabaseError, sqlite3.DatabaseError) as error:
+            code = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
+            for prefix, cause in _CAUSES.items():
+                if code.startswith(prefix):
+                    raise StorageError(cause.format(path=self.path)) from error
+            raise
+
+
+class ScopedTables:
+    """Base of the classes that read and write one scope's rows."""
+
+    def __init__(self, sql: Connection, scope: int) -> None:
+        self._sql = sql
+        self._scope = scope
+
+
+def name_of(table: type[peewee.Model]) -> str:
+    return str(table._meta.table_name)
+
+
+def among(field: Any, values: Iterable[int | str]) -> Any:
+    """`field IN values`, for any number of values."""
+    return field.in_(peewee.SQL("(SELECT value FROM json_each(?))", [json.dumps(list(values))]))

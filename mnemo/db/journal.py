@@ -1,0 +1,101 @@
+"""The journal: every undoable write goes through a `Recorder`, which keeps its inverse."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from peewee import SQL, Expression, Value
+
+from mnemo.core import clock, model
+from mnemo.db.connection import Connection, Row, ScopedTables, among, name_of
+from mnemo.db.tables import Change, Inverse, Note
+
+MADE = ""  # the `field` of an inverse whose change made the row
+_INVERSE_FIELDS = [Inverse.change, Inverse.table_name, Inverse.field, Inverse.row_id, Inverse.value]
+
+
+class Recorder(ScopedTables):
+    """Writes rows as part of one change. A change that writes nothing leaves no entry in the journal."""
+
+    def __init__(self, sql: Connection, scope: int, automatic: bool, change_id: int | None) -> None:
+        super().__init__(sql, scope)
+        self.id = change_id
+        self.time = clock.now()
+        self._automatic = automatic
+
+    def insert(self, table: Any, rows: Sequence[Mapping[str, object]]) -> range:
+        ids = self._sql.insert(table, rows)
+        if ids:
+            self._keep(table, MADE, SQL("NULL"), table.id.between(ids[0], ids[-1]))
+        return ids
+
+    def update(self, table: Any, ids: Iterable[int], **values: object) -> int:
+        """Sets the same values on each row, and returns how many rows that changed."""
+        differs = {name: Expression(getattr(table, name), "IS NOT", value) for name, value in values.items()}
+        changed = self._sql.column(table.select(table.id).where(among(table.id, ids), reduce(or_, differs.values())))
+        if changed:
+            chosen = among(table.id, changed)
+            for name, test in differs.items():
+                self._keep(table, name, getattr(table, name), chosen & test)
+            self._sql.run(table.update(**values).where(chosen))
+        return len(changed)
+
+    def finish(self, summary: str, notes: Iterable[int] = ()) -> model.Outcome:
+        """Names the change. The summary must not quote a note or a message."""
+        if self.id is not None:
+            self._sql.run(Change.update(summary=summary).where(Change.id == self.id))
+        return model.Outcome(summary, self.id, tuple(notes))
+
+    def _keep(self, table: Any, field: str, value: Any, where: Any) -> None:
+        if self.id is None:
+            entry = {"scope": self._scope, "summary": "", "time": self.time, "automatic": self._automatic}
+            self.id = self._sql.insert(Change, [entry])[0]
+        old = table.select(Value(self.id), Value(name_of(table)), Value(field), table.id, value).where(where)
+        # When one change sets a field twice, the first old value is the one to go back to.
+        self._sql.run(Inverse.insert_from(old, _INVERSE_FIELDS).on_conflict_ignore())
+
+
+class Journal(ScopedTables):
+    @contextmanager
+    def record(self, automatic: bool = False, continuing: int | None = None) -> Iterator[Recorder]:
+        """One transaction. Long work commits in several, each `continuing` the change of the one before."""
+        with self._sql.writing():
+            earlier = self.get(continuing) if continuing else None
+            yield Recorder(self._sql, self._scope, automatic, earlier.id if earlier and not earlier.undone else None)
+
+    def note_final(self, summary: str) -> None:
+        """An entry with no inverse. It keeps an undo that was meant for it from reverting some older change."""
+        self._sql.insert(Change, [{"scope": self._scope, "summary": summary, "time": clock.now(), "final": True}])
+
+    def get(self, change_id: int) -> model.Change | None:
+        return next(iter(self._changes(Change.id == change_id)), None)
+
+    def recent(self, limit: int) -> list[model.Change]:
+        return self._changes(limit=limit)
+
+    def last_undoable(self) -> model.Change | None:
+        return next(iter(self._changes(~Change.undone, ~Change.automatic, limit=1)), None)
+
+    def of_note(self, note_id: int, limit: int) -> list[model.Change]:
+        ids = Inverse.select(Inverse.change).where(Inverse.row_id == note_id, Inverse.table_name == name_of(Note))
+        return self._changes(Change.id.in_(ids), limit=limit)
+
+    def notes_of(self, change_id: int, limit: int) -> list[int]:
+        rows = Inverse.select(Inverse.row_id).where(Inverse.change == change_id, Inverse.table_name == name_of(Note))
+        return self._sql.column(rows.distinct().limit(limit))
+
+    def _changes(self, *conditions: Any, limit: int | None = None) -> list[model.Change]:
+        query = (
+            Change.select(Change.id, Change.summary, Change.time, Change.undone, Change.automatic, Change.final)
+            .where(Change.scope == self._scope, *conditions)
+            .order_by(Change.id.desc())
+            .limit(limit)
+        )
+        return [_change(row) for row in self._sql.rows(query)]
+
+
+def _change(row: Row) -> model.Change:
+    change_id, summary, time, undone, automatic, final = row
+    return model.Change(change_id, summary, clock.to_datetime(time), bool(undone), bool(automatic), bool(final))

@@ -1,0 +1,235 @@
+-- Times are milliseconds since the epoch. AUTOINCREMENT keeps an id from ever naming a second thing.
+
+CREATE TABLE scope (
+    id INTEGER PRIMARY KEY,
+    agent TEXT NOT NULL,
+    user TEXT NOT NULL,
+    UNIQUE (agent, user)
+);
+
+CREATE TABLE channel (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    scope INTEGER NOT NULL REFERENCES scope,
+    name TEXT NOT NULL,
+    description TEXT NOT NULL DEFAULT '',
+    keywords TEXT NOT NULL DEFAULT '[]',
+    retention_days INTEGER,
+    privacy TEXT NOT NULL DEFAULT 'normal',
+    purpose TEXT,
+    archived INTEGER NOT NULL DEFAULT 0,
+    merged_into INTEGER REFERENCES channel,
+    UNIQUE (scope, name)
+);
+
+CREATE TABLE conversation (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    scope INTEGER NOT NULL REFERENCES scope,
+    channel INTEGER NOT NULL REFERENCES channel,
+    origin TEXT NOT NULL,
+    name TEXT NOT NULL,
+    identity INTEGER NOT NULL,
+    title TEXT,
+    UNIQUE (scope, identity)
+);
+CREATE INDEX conversation_channel ON conversation (channel);
+
+CREATE TABLE message (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    scope INTEGER NOT NULL REFERENCES scope,
+    conversation INTEGER NOT NULL REFERENCES conversation,
+    position INTEGER NOT NULL,
+    identity INTEGER NOT NULL,
+    name TEXT,
+    role TEXT NOT NULL,
+    speaker TEXT,
+    time INTEGER,
+    text TEXT NOT NULL,
+    terms TEXT,
+    UNIQUE (scope, identity),
+    UNIQUE (conversation, position)
+);
+
+-- The distiller's work list.
+CREATE TABLE undistilled (message INTEGER PRIMARY KEY REFERENCES message ON DELETE CASCADE);
+CREATE TRIGGER message_due AFTER INSERT ON message WHEN new.role = 'user' BEGIN
+    INSERT INTO undistilled VALUES (new.id);
+END;
+
+CREATE TABLE note (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    scope INTEGER NOT NULL REFERENCES scope,
+    channel INTEGER NOT NULL REFERENCES channel,
+    state TEXT NOT NULL DEFAULT 'active',
+    state_reason TEXT,
+    key TEXT,
+    topic TEXT NOT NULL,
+    tier TEXT NOT NULL,
+    pinned INTEGER NOT NULL,
+    importance REAL NOT NULL,
+    author TEXT NOT NULL,
+    routed TEXT NOT NULL,
+    revision INTEGER NOT NULL DEFAULT 1,
+    fingerprint INTEGER NOT NULL,
+    import_identity INTEGER,
+    created INTEGER NOT NULL,
+    updated INTEGER NOT NULL,
+    touched INTEGER NOT NULL,  -- retention runs from here
+    text TEXT NOT NULL,
+    terms TEXT
+);
+-- One index for each order. The channel comes last, so that one index serves all channels and any single one.
+CREATE INDEX note_newest ON note (scope, state, pinned DESC, updated DESC, id DESC, channel);
+CREATE INDEX note_oldest ON note (scope, state, updated, id, channel);
+CREATE INDEX note_text ON note (scope, state, lower(substr(text, 1, 32)), id, channel);
+CREATE INDEX note_key_order ON note (scope, state, key IS NULL, key, id, channel);
+CREATE INDEX note_topic ON note (scope, state, topic, pinned DESC, updated DESC, id DESC, channel);
+CREATE INDEX note_key ON note (scope, key, state) WHERE key IS NOT NULL;
+CREATE INDEX note_fingerprint ON note (scope, fingerprint);
+CREATE INDEX note_import ON note (scope, import_identity) WHERE import_identity IS NOT NULL;
+
+-- Counts kept by triggers, so that the sidebar costs the same at any size.
+CREATE TABLE note_count (
+    scope INTEGER NOT NULL,
+    channel INTEGER NOT NULL REFERENCES channel ON DELETE CASCADE,
+    state TEXT NOT NULL,
+    topic TEXT NOT NULL,
+    notes INTEGER NOT NULL,
+    PRIMARY KEY (channel, state, topic)
+) WITHOUT ROWID;
+CREATE TRIGGER note_count_insert AFTER INSERT ON note BEGIN
+    INSERT INTO note_count VALUES (new.scope, new.channel, new.state, new.topic, 1)
+    ON CONFLICT (channel, state, topic) DO UPDATE SET notes = notes + 1;
+END;
+CREATE TRIGGER note_count_update AFTER UPDATE OF channel, state, topic ON note BEGIN
+    UPDATE note_count SET notes = notes - 1 WHERE channel = old.channel AND state = old.state AND topic = old.topic;
+    INSERT INTO note_count VALUES (new.scope, new.channel, new.state, new.topic, 1)
+    ON CONFLICT (channel, state, topic) DO UPDATE SET notes = notes + 1;
+END;
+CREATE TRIGGER note_count_delete AFTER DELETE ON note BEGIN
+    UPDATE note_count SET notes = notes - 1 WHERE channel = old.channel AND state = old.state AND topic = old.topic;
+END;
+
+-- `message` is no foreign key: a note outlives its source, and then says that the source is gone.
+CREATE TABLE note_source (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    note INTEGER NOT NULL REFERENCES note ON DELETE CASCADE,
+    message INTEGER NOT NULL,
+    UNIQUE (note, message)
+);
+
+CREATE TABLE revision (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    note INTEGER NOT NULL REFERENCES note ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    fingerprint INTEGER NOT NULL,
+    replaced INTEGER NOT NULL,
+    text TEXT NOT NULL
+);
+CREATE INDEX revision_note ON revision (note);
+CREATE INDEX revision_fingerprint ON revision (fingerprint);
+
+CREATE TABLE proposal (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    scope INTEGER NOT NULL REFERENCES scope,
+    decision TEXT NOT NULL DEFAULT 'waiting',
+    note INTEGER REFERENCES note ON DELETE SET NULL,  -- what accepting it made
+    key TEXT,
+    topic TEXT NOT NULL,
+    importance REAL NOT NULL,
+    confidence REAL NOT NULL,
+    fingerprint INTEGER NOT NULL,
+    said INTEGER NOT NULL,
+    skipped INTEGER NOT NULL DEFAULT 0,  -- how far back in the queue it was sent
+    text TEXT NOT NULL,
+    UNIQUE (scope, fingerprint)
+);
+CREATE INDEX proposal_queue ON proposal (scope, decision, skipped, importance * confidence DESC, id);
+CREATE INDEX proposal_key ON proposal (scope, key) WHERE key IS NOT NULL;
+CREATE INDEX proposal_note ON proposal (note) WHERE note IS NOT NULL;
+
+CREATE TABLE proposal_source (
+    proposal INTEGER NOT NULL REFERENCES proposal ON DELETE CASCADE,
+    message INTEGER NOT NULL REFERENCES message ON DELETE CASCADE,
+    PRIMARY KEY (proposal, message)
+) WITHOUT ROWID;
+CREATE INDEX proposal_source_message ON proposal_source (message);
+
+-- Hashes of what was erased, so that it is not imported or distilled again.
+CREATE TABLE tombstone (
+    scope INTEGER NOT NULL REFERENCES scope,
+    digest INTEGER NOT NULL,
+    PRIMARY KEY (scope, digest)
+) WITHOUT ROWID;
+
+CREATE TABLE change (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    scope INTEGER NOT NULL REFERENCES scope,
+    summary TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0,
+    automatic INTEGER NOT NULL DEFAULT 0,
+    final INTEGER NOT NULL DEFAULT 0
+);
+
+-- The inverse of a change: each value that it replaced. An empty `field` means that it made the row.
+CREATE TABLE inverse (
+    change INTEGER NOT NULL REFERENCES change ON DELETE CASCADE,
+    table_name TEXT NOT NULL,
+    field TEXT NOT NULL,
+    row_id INTEGER NOT NULL,
+    value,
+    PRIMARY KEY (change, table_name, field, row_id)
+) WITHOUT ROWID;
+CREATE INDEX inverse_row ON inverse (row_id, table_name);
+
+CREATE VIRTUAL TABLE note_words USING fts5 (
+    text, terms, key, content = note, content_rowid = id,
+    tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
+);
+CREATE TRIGGER note_words_insert AFTER INSERT ON note BEGIN
+    INSERT INTO note_words (rowid, text, terms, key) VALUES (new.id, new.text, new.terms, new.key);
+END;
+CREATE TRIGGER note_words_update AFTER UPDATE OF text, terms, key ON note BEGIN
+    INSERT INTO note_words (note_words, rowid, text, terms, key) VALUES ('delete', old.id, old.text, old.terms, old.key);
+    INSERT INTO note_words (rowid, text, terms, key) VALUES (new.id, new.text, new.terms, new.key);
+END;
+CREATE TRIGGER note_words_delete AFTER DELETE ON note BEGIN
+    INSERT INTO note_words (note_words, rowid, text, terms, key) VALUES ('delete', old.id, old.text, old.terms, old.key);
+END;
+
+CREATE VIRTUAL TABLE message_words USING fts5 (
+    text, terms, content = message, content_rowid = id,
+    tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
+);
+CREATE TRIGGER message_words_insert AFTER INSERT ON message BEGIN
+    INSERT INTO message_words (rowid, text, terms) VALUES (new.id, new.text, new.terms);
+END;
+CREATE TRIGGER message_words_update AFTER UPDATE OF text, terms ON message BEGIN
+    INSERT INTO message_words (message_words, rowid, text, terms) VALUES ('delete', old.id, old.text, old.terms);
+    INSERT INTO message_words (rowid, text, terms) VALUES (new.id, new.text, new.terms);
+END;
+CREATE TRIGGER message_words_delete AFTER DELETE ON message BEGIN
+    INSERT INTO message_words (message_words, rowid, text, terms) VALUES ('delete', old.id, old.text, old.terms);
+END;
+
+-- Fixed statistics. They tell the planner that a scope or a state narrows nothing, so plans do not change with size.
+ANALYZE sqlite_master;
+INSERT INTO sqlite_stat1 VALUES
+    ('note', 'note_newest', '100000 100000 50000 50000 1 1 1'),
+    ('note', 'note_oldest', '100000 100000 50000 1 1 1'),
+    ('note', 'note_text', '100000 100000 50000 1 1 1'),
+    ('note', 'note_key_order', '100000 100000 50000 25000 1 1 1'),
+    ('note', 'note_topic', '100000 100000 50000 5000 5000 1 1 1'),
+    ('note', 'note_key', '50000 50000 1 1'),
+    ('note', 'note_fingerprint', '100000 100000 1'),
+    ('note', 'note_import', '50000 50000 1'),
+    ('message', 'sqlite_autoindex_message_1', '1000000 1000000 1'),
+    ('message', 'sqlite_autoindex_message_2', '1000000 100 1'),
+    ('conversation', 'sqlite_autoindex_conversation_1', '10000 10000 1'),
+    ('proposal', 'sqlite_autoindex_proposal_1', '10000 10000 1'),
+    ('proposal', 'proposal_queue', '10000 10000 3000 3000 100 1'),
+    ('proposal', 'proposal_key', '1000 1000 2'),
+    ('tombstone', 'tombstone', '10000 10000 1'),
+    ('inverse', 'inverse', '1000000 10000 5000 2000 1'),
+    ('inverse', 'inverse_row', '1000000 4 2');
+ANALYZE sqlite_master;

@@ -1,0 +1,96 @@
+"""Plays a change's inverse. Rows that were changed again since, or that newer rows depend on, are left alone."""
+
+from typing import Any
+
+from peewee import IntegrityError, fn
+
+from mnemo.core.errors import MnemoError
+from mnemo.core.model import State
+from mnemo.db.connection import Connection, among, name_of
+from mnemo.db.journal import MADE
+from mnemo.db.proposals import drop_unsourced
+from mnemo.db.tables import (
+    Change,
+    Channel,
+    Conversation,
+    Inverse,
+    Message,
+    Note,
+    NoteCount,
+    NoteSource,
+    Proposal,
+    Revision,
+)
+
+# Every journalled table, each before those that it refers to.
+_TABLES: list[Any] = [NoteSource, Revision, Proposal, Note, Message, Conversation, Channel]
+_PARTS_OF_A_NOTE: list[Any] = [NoteSource, Revision, Proposal]
+_DEPENDENTS: dict[Any, list[Any]] = {
+    Conversation: [Message.conversation],
+    Channel: [Note.channel, Conversation.channel, Channel.merged_into],
+}
+
+
+def undo(sql: Connection, change_id: int) -> list[str]:
+    """Returns what was left alone, as "note 12" or "channel work". Call it inside a transaction."""
+    kept = {table: _changed_since(sql, change_id, table) for table in _TABLES}
+    for table in _PARTS_OF_A_NOTE:
+        if kept[Note]:
+            kept[table].update(sql.column(table.select(table.id).where(among(table.note, kept[Note]))))
+    for table in _TABLES:
+        _restore_values(sql, change_id, table, kept[table])
+    for table in _TABLES:
+        kept[table] |= _remove_made_rows(sql, change_id, table, kept[table])
+    drop_unsourced(sql)
+    _reopen_channels_in_use(sql)
+    sql.run(Inverse.delete().where(Inverse.change == change_id))
+    sql.run(Change.update(undone=True).where(Change.id == change_id))
+
+    channels = sql.column(Channel.select(Channel.name).where(among(Channel.id, kept[Channel])))
+    return [
+        *(f"channel {name}" for name in channels),
+        *(f"{name_of(table)} {row}" for table in (Note, Conversation, Message) for row in sorted(kept[table])),
+    ]
+
+
+def _inverses(change_id: int, table: Any) -> Any:
+    return (Inverse.change == change_id) & (Inverse.table_name == name_of(table))
+
+
+def _changed_since(sql: Connection, change_id: int, table: Any) -> set[int]:
+    later = Inverse.alias()
+    overlap = later.select(later.row_id).where(
+        later.row_id == Inverse.row_id,
+        later.table_name == Inverse.table_name,
+        later.change > change_id,
+        (later.field == Inverse.field) | (Inverse.field == MADE),
+    )
+    return set(sql.column(Inverse.select(Inverse.row_id).where(_inverses(change_id, table), fn.EXISTS(overlap))))
+
+
+def _restore_values(sql: Connection, change_id: int, table: Any, kept: set[int]) -> None:
+    mine = _inverses(change_id, table)
+    for field in sql.column(Inverse.select(Inverse.field).where(mine, Inverse.field != MADE).distinct()):
+        old = Inverse.select(Inverse.value).where(mine, Inverse.field == field, Inverse.row_id == table.id)
+        rows = Inverse.select(Inverse.row_id).where(mine, Inverse.field == field)
+        try:
+            sql.run(table.update({getattr(table, field): old}).where(table.id.in_(rows), ~among(table.id, kept)))
+        except IntegrityError:
+            raise MnemoError(f"cannot undo: another {name_of(table)} has the old {field} now") from None
+
+
+def _remove_made_rows(sql: Connection, change_id: int, table: Any, kept: set[int]) -> set[int]:
+    """Returns the rows that had to stay."""
+    made = Inverse.select(Inverse.row_id).where(_inverses(change_id, table), Inverse.field == MADE)
+    needed: set[int] = set()
+    if sql.rows(made.limit(1)):
+        for reference in _DEPENDENTS.get(table, []):
+            needed.update(sql.column(reference.model.select(reference).where(reference.in_(made)).distinct()))
+        sql.run(table.delete().where(table.id.in_(made), ~among(table.id, kept | needed)))
+    return needed
+
+
+def _reopen_channels_in_use(sql: Connection) -> None:
+    """Undoing out of order can put an active note back in a channel that was archived meanwhile."""
+    in_use = NoteCount.select(NoteCount.channel).where(NoteCount.state == State.ACTIVE, NoteCount.notes > 0)
+    sql.run(Channel.update(archived=False, merged_into=None).where(Channel.archived, Channel.id.in_(in_use)))

@@ -1,0 +1,89 @@
+"""Messages on their way in. Each has an identity, so that reading a file again adds only what is new."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mnemo.core import clock, limits
+from mnemo.core.incoming import IncomingConversation, IncomingMessage
+from mnemo.core.text import digest
+from mnemo.db.conversations import NewConversation, NewMessage
+from mnemo.db.database import Database
+from mnemo.db.journal import Recorder
+from mnemo.gate import clean
+from mnemo.gate.projects import find_project
+from mnemo.gate.routing import Router
+
+
+@dataclass(frozen=True, slots=True)
+class Admitted:
+    """A message that has passed the limits and redaction."""
+
+    conversation: IncomingConversation
+    conversation_identity: int
+    message: NewMessage
+
+
+class MessageGate:
+    """Make one for each file: it counts the file's repeated messages."""
+
+    def __init__(self, db: Database, channel: str | None) -> None:
+        self._db = db
+        self._channel = channel
+        self._repeats: Counter[int] = Counter()
+        self._added_to: dict[int, IncomingConversation] = {}
+
+    def admit(self, incoming: IncomingMessage) -> Admitted:
+        """The slow part, which needs no lock."""
+        conversation = incoming.conversation
+        text = clean.message(incoming.text)
+        name, speaker = clean.label(incoming.id, "an id"), clean.label(incoming.speaker, "a speaker")
+        time = None if incoming.time is None else clock.from_datetime(incoming.time)
+        home = digest(conversation.origin, conversation.id)
+        if name is None:
+            said = digest(home, incoming.role, speaker, time, text)
+            self._repeats[said] += 1
+            identity = digest(said, self._repeats[said])
+        else:
+            # Hand-made ids repeat across files ("m1"), so the text counts too unless the format rules that out.
+            identity = digest(home, name) if conversation.unique_ids else digest(home, name, incoming.role, text)
+        return Admitted(conversation, home, NewMessage(identity, name, incoming.role, speaker, time, text))
+
+    def store(self, change: Recorder, router: Router, batch: Sequence[Admitted]) -> tuple[int, int]:
+        """Returns how many conversations and messages were new."""
+        table = self._db.conversations
+        identities = [each.message.identity for each in batch]
+        known, erased = table.known_messages(identities), self._db.erasure.erased(identities)
+        new: dict[int, Admitted] = {}
+        for identity, each in zip(identities, batch, strict=True):
+            if identity in known:
+                if len(each.message.text) > known[identity].length:
+                    table.complete(change, known[identity].id, each.message.text)
+            elif identity not in erased:
+                new.setdefault(identity, each)
+
+        ids = table.known_conversations({each.conversation_identity for each in new.values()})
+        openings: dict[int, Admitted] = {}
+        for each in new.values():
+            if each.conversation_identity not in ids:
+                openings.setdefault(each.conversation_identity, each)
+        made = table.add(change, [self._conversation(change, router, each) for each in openings.values()])
+        ids.update(zip(openings, made, strict=True))
+        table.append(change, [(ids[each.conversation_identity], each.message) for each in new.values()])
+        self._added_to.update((ids[each.conversation_identity], each.conversation) for each in new.values())
+        return len(made), len(new)
+
+    def store_titles(self, change: Recorder) -> None:
+        """Call it at the end of the file, since a title may come after the messages."""
+        for conversation_id, conversation in self._added_to.items():
+            if conversation.title:
+                self._db.conversations.set_title(change, conversation_id, clean.title(conversation.title))
+
+    def _conversation(self, change: Recorder, router: Router, first: Admitted) -> NewConversation:
+        incoming = first.conversation
+        if self._channel is not None:
+            channel = router.chosen(change, self._channel).channel
+        else:
+            project = find_project(incoming.folder, incoming.in_repository) if incoming.folder else None
+            channel = router.for_conversation(change, first.message.text[: limits.NOTE_CHARS], project)
+        return NewConversation(first.conversation_identity, incoming.origin, clean.title(incoming.id), channel.id)

@@ -1,0 +1,82 @@
+"""Erasing for good. Unlike forgetting, it cannot be undone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mnemo.core.model import Note, State, View
+from mnemo.core.refs import Id, is_message_ref, message_id, message_ref, unknown
+from mnemo.core.text import counted
+from mnemo.core.words import query_terms
+from mnemo.db.database import Database
+from mnemo.memory.notes import find_notes
+
+_CHECKED = 100  # notes whose text is looked for elsewhere afterwards
+
+
+@dataclass(frozen=True, slots=True)
+class ErasePlan:
+    notes: list[int]  # those asked for, and any other note with the same text
+    messages: list[int]  # those asked for by ref
+    sources: list[int]  # the notes' source messages, and those that repeat a note in the same conversations
+
+    def describe(self, with_sources: bool) -> str:
+        counts = {"note": len(self.notes), "message": len(self.messages) + with_sources * len(self.sources)}
+        return " and ".join(counted(number, noun) for noun, number in counts.items() if number) or "nothing"
+
+
+@dataclass(frozen=True, slots=True)
+class Erased:
+    summary: str
+    notes: list[int]
+    messages: list[str]
+    still_in: list[str]  # other notes and messages that hold an erased note's text
+
+
+class Eraser:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def plan(self, ids: Iterable[Id]) -> ErasePlan:
+        """`ids` are note ids or message refs."""
+        db, asked = self._db, list(ids)
+        messages = sorted({message_id(str(each)) for each in asked if is_message_ref(each)})
+        if missing := set(messages) - set(db.conversations.existing(messages)):
+            raise unknown("message", min(missing))
+        named = find_notes(db, [each for each in asked if not is_message_ref(each)])
+        notes = sorted(note.id for note in db.notes.with_fingerprints({note.fingerprint for note in named}))
+
+        sources: set[int] = set()
+        for note in db.notes.get(sorted({note for note, _ in db.notes.sources(notes)})):
+            linked = db.conversations.existing(map(message_id, note.sources))
+            sources.update(linked, db.conversations.beside(linked, _wording(note)))
+        return ErasePlan(notes, messages, sorted(sources - set(messages)))
+
+    def erase(self, ids: Iterable[Id], with_sources: bool = False) -> Erased:
+        db = self._db
+        with db.writing():
+            plan = self.plan(ids)
+            texts = {_wording(note) for note in db.notes.get(plan.notes[:_CHECKED])}
+            messages = plan.messages + plan.sources if with_sources else plan.messages
+            summary = f"Erased {plan.describe(with_sources)}"
+            db.erasure.erase_notes(plan.notes)
+            db.erasure.erase_messages(messages)
+            db.erasure.purge_indexes(messages_too=bool(messages))
+            db.journal.note_final(summary)
+        db.erasure.purge_files()
+        still_in = [] if with_sources else [message_ref(source) for source in plan.sources]
+        still_in += [holder for text in sorted(texts) for holder in self._holders(text)]
+        return Erased(summary, plan.notes, [message_ref(each) for each in messages], list(dict.fromkeys(still_in)))
+
+    def _holders(self, text: str) -> list[str]:
+        words, terms = self._db.words, query_terms(text)[:8]
+        notes = [
+            str(note)
+            for state in State
+            for note in words.holding(words.notes(View(state=state), include_private=True), text, terms, _CHECKED)
+        ]
+        messages = words.holding(words.messages(None, include_private=True), text, terms, _CHECKED)
+        return [*notes, *map(message_ref, messages)]
+
+
+def _wording(note: Note) -> str:
+    return note.text.rstrip(".!") or note.text

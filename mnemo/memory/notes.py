@@ -1,0 +1,168 @@
+"""Reading, saving and changing notes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from mnemo.core.choices import choose
+from mnemo.core.errors import MnemoError
+from mnemo.core.model import Author, Change, Message, Note, Outcome, Revision, State, Tier, View
+from mnemo.core.refs import Id, message_id, parse_ids, unknown
+from mnemo.core.text import counted
+from mnemo.db.database import Database
+from mnemo.db.notes import Outline
+from mnemo.gate import clean
+from mnemo.gate.notes import NoteGate, draft
+from mnemo.gate.routing import Router
+from mnemo.gate.topics import guess_topic
+
+HISTORY_LENGTH = 20
+SOURCES_SHOWN = 5
+
+
+@dataclass(frozen=True, slots=True)
+class NoteDetail:
+    note: Note
+    sources: list[Message]  # the newest few that still exist
+    sources_gone: int
+    revisions: list[Revision]
+    changes: list[Change]
+
+
+class Notes:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def get(self, note_id: Id) -> Note:
+        return self._db.notes.get([find_notes(self._db, [note_id])[0].id])[0]
+
+    def many(self, ids: Sequence[int]) -> list[Note]:
+        """Those that still exist, in the order given."""
+        return self._db.notes.get(ids)
+
+    def ids(self, view: View, offset: int = 0, limit: int | None = None) -> list[int]:
+        return self._db.notes.ids(view, offset, limit)
+
+    def page(self, view: View, offset: int = 0, limit: int | None = None) -> list[Note]:
+        with self._db.reading():
+            return self._db.notes.get(self.ids(view, offset, limit))
+
+    def all(self, view: View) -> list[Note]:
+        """Unlike a page, refuses a channel that does not exist."""
+        if view.channel is not None:
+            Router(self._db).get(view.channel)
+        return self.page(view)
+
+    def count_by_topic(self, state: State = State.ACTIVE, channel: str | None = None) -> dict[str, int]:
+        return self._db.notes.count_by_topic(state, channel)
+
+    def count(self, state: State = State.ACTIVE, channel: str | None = None) -> int:
+        return sum(self.count_by_topic(state, channel).values())
+
+    def detail(self, note_id: Id) -> NoteDetail:
+        with self._db.reading():
+            note = self.get(note_id)
+            present = self._db.conversations.existing([message_id(ref) for ref in note.sources])
+            return NoteDetail(
+                note=note,
+                sources=self._db.conversations.messages(present[-SOURCES_SHOWN:]),
+                sources_gone=len(note.sources) - len(present),
+                revisions=self._db.notes.revisions(note.id),
+                changes=self._db.journal.of_note(note.id, HISTORY_LENGTH),
+            )
+
+    def save(
+        self,
+        text: str,
+        *,
+        channel: str | None = None,
+        key: str | None = None,
+        topic: str | None = None,
+        tier: str | None = None,
+        pin: bool = False,
+    ) -> Outcome:
+        note = draft(text, key=key, topic=topic, channel=channel, tier=choose(Tier, tier) if tier else None, pinned=pin)
+        with self._db.journal.record() as change:
+            gate = NoteGate(self._db, change)
+            note_id, saved = gate.save(note, gate.route(note), Author.PERSON)
+            return change.finish(f"{saved.value} note {note_id} in {self.get(note_id).channel}", [note_id])
+
+    def edit(
+        self, note_id: Id, text: str | None = None, *, key: str | None = None, topic: str | None = None
+    ) -> Outcome:
+        """Changes what is given. An empty key removes the key, and an empty topic lets mnemo pick one."""
+        with self._db.journal.record() as change:
+            note = self.get(note_id)
+            require_active(note.id, note.state)
+            new_text = note.text if text is None else clean.note(text)
+            new_key = note.key if key is None else clean.label(key, "a key")
+            new_topic = note.topic if topic is None else clean.topic(topic) or guess_topic(new_text, new_key)
+            if new_text != note.text:
+                NoteGate(self._db, change).revise(note, new_text)
+            self._db.notes.update(change, [note.id], key=new_key, topic=new_topic)
+            return change.finish(f"Edited note {note.id}" if change.id else "Nothing changed", [note.id])
+
+    def pin(self, ids: Iterable[Id], pinned: bool = True) -> Outcome:
+        with self._db.journal.record() as change:
+            chosen = [note.id for note in self._active(ids) if note.pinned != pinned]
+            # The clock restarts, or a note that was pinned for long would expire the moment it is unpinned.
+            self._db.notes.update(change, chosen, pinned=pinned, touched=change.time)
+            return change.finish(f"{'Pinned' if pinned else 'Unpinned'} {name_notes(chosen)}", chosen)
+
+    def move(self, ids: Iterable[Id], channel: str) -> Outcome:
+        with self._db.journal.record() as change:
+            notes = self._active(ids)
+            target = Router(self._db).chosen(change, channel).channel
+            chosen = [note.id for note in notes if note.channel != target.id]
+            self._db.notes.update(change, chosen, channel=target.id, routed="moved by hand", touched=change.time)
+            return change.finish(f"Moved {name_notes(chosen)} to {target.name}", chosen)
+
+    def forget(self, ids: Iterable[Id]) -> Outcome:
+        with self._db.journal.record() as change:
+            notes = find_notes(self._db, ids)
+            chosen = [note.id for note in notes if note.state != State.FORGOTTEN]
+            if notes and not chosen:
+                return change.finish(f"Had already forgotten {name_notes([note.id for note in notes])}")
+            self._db.notes.update(change, chosen, state=State.FORGOTTEN, state_reason=None)
+            return change.finish(f"Forgot {name_notes(chosen)}", chosen)
+
+    def restore(self, ids: Iterable[Id]) -> Outcome:
+        """Brings back forgotten or archived notes with a fresh clock, and reopens their channels if need be."""
+        with self._db.journal.record() as change:
+            notes = [note for note in find_notes(self._db, ids) if note.state != State.ACTIVE]
+            chosen = [note.id for note in notes]
+            self._db.notes.update(change, chosen, state=State.ACTIVE, state_reason=None, touched=change.time)
+            self._db.channels.update(change, {note.channel for note in notes}, archived=False, merged_into=None)
+            return change.finish(f"Restored {name_notes(chosen)}", chosen)
+
+    def archive_expired(self) -> Outcome:
+        if not self._db.notes.expired():  # the usual case takes no lock
+            return Outcome("No note had expired", None)
+        with self._db.journal.record(automatic=True) as change:
+            expired = self._db.notes.expired()
+            self._db.notes.update(change, expired, state=State.ARCHIVED, state_reason="its retention ran out")
+            return change.finish(f"Archived {counted(len(expired), 'expired note')}", expired)
+
+    def _active(self, ids: Iterable[Id]) -> list[Outline]:
+        notes = find_notes(self._db, ids)
+        for note in notes:
+            require_active(note.id, note.state)
+        return notes
+
+
+def find_notes(db: Database, ids: Iterable[Id]) -> list[Outline]:
+    """All of the notes, or an error that names the first unknown id."""
+    wanted = parse_ids(ids, "note")
+    found = {note.id: note for note in db.notes.outlines(wanted)}
+    for note_id in wanted:
+        if note_id not in found:
+            raise unknown("note", note_id)
+    return [found[note_id] for note_id in wanted]
+
+
+def require_active(note_id: int, state: str) -> None:
+    if state != State.ACTIVE:
+        raise MnemoError(f"note {note_id} is {state}: restore it first")
+
+
+def name_notes(ids: Sequence[int]) -> str:
+    return f"note {ids[0]}" if len(ids) == 1 else counted(len(ids), "note")

@@ -1,0 +1,62 @@
+"""What every pane and dialog works with: the store, a thread for writes, and a way to tell the person."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from rich.text import Text
+
+from mnemo.core.model import Outcome
+from mnemo.store import Store
+from mnemo.tui.actions import ACTIONS
+from mnemo.tui.keymap import Keymap
+from mnemo.tui.text import plain
+from mnemo.tui.widgets.clicks import clickable
+
+Result = TypeVar("Result")
+
+
+class Desk:
+    def __init__(self, store: Store, keymap: Keymap, say: Callable[[Text], None], reload: Callable[[], None]) -> None:
+        self.store, self.keymap = store, keymap
+        self.say, self.reload = say, reload
+        self.changes: list[int] = []  # made here, so that undo never takes back another process's write
+        self.closing = False
+        # A write may wait for another process's lock, and a search may be slow; the screen waits for neither.
+        self._lanes = {lane: ThreadPoolExecutor(1) for lane in ("write", "read", "background")}
+
+    async def write(self, work: Callable[[], Result]) -> Result:
+        return await self._run("write", work)
+
+    async def read(self, work: Callable[[], Result]) -> Result:
+        return await self._run("read", work)
+
+    async def background(self, work: Callable[[], Result]) -> Result:
+        """For long work, which should stop once `closing` is set."""
+        return await self._run("background", work)
+
+    async def change(self, work: Callable[[], Outcome], about: Callable[[Outcome], str] | None = None) -> Outcome:
+        """Makes an undoable change, shows its result, and says what it did."""
+        outcome = await self.write(work)
+        line = plain(outcome.summary + (about(outcome) if about else ""))
+        if outcome.change is not None:
+            self.changes.append(outcome.change)
+        self.reload()
+        self.say(line)
+        return outcome
+
+    def hint(self, action: str, label: str | None = None) -> Text:
+        """An action's key and label, which can be clicked."""
+        return clickable(
+            Text.assemble((self.keymap.label(action), "key"), f" {label or ACTIONS[action].label}"), action
+        )
+
+    def close(self) -> None:
+        self.closing = True
+        for lane in self._lanes.values():
+            lane.submit(self.store.close)  # each thread has a connection of its own
+            lane.shutdown()
+
+    async def _run(self, lane: str, work: Callable[[], Result]) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._lanes[lane], work)

@@ -1,0 +1,56 @@
+"""Dialogs that ask for one of several things."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.widget import Widget
+
+from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.base import Dialog
+from mnemo.tui.dispatch import call
+from mnemo.tui.widgets.chooser import Choice, ChoiceList, Chooser
+from mnemo.tui.widgets.text_panel import TextPanel
+
+CANCEL = Choice("Cancel")
+
+
+class _Choosing(Dialog):
+    choices: ChoiceList | Chooser
+
+    def hints(self) -> list[Text]:
+        return [self.desk.hint("open", "Choose"), self.desk.hint("back", "Cancel")]
+
+    async def action_open(self) -> None:
+        if choice := self.choices.current:
+            await self.close()
+            if choice.run:
+                await call(choice.run)
+
+
+class Menu(_Choosing):
+    """A few choices under a message. For what cannot be undone, put `CANCEL` first."""
+
+    def __init__(self, desk: Desk, title: str, message: RenderableType, choices: Sequence[Choice]) -> None:
+        super().__init__(desk, title)
+        self._message = TextPanel(message)
+        self._message.can_focus = False
+        self.choices = ChoiceList(choices)
+        self.choices.styles.height = len(choices)
+
+    def body(self) -> Iterable[Widget]:
+        return [self._message, self.choices]
+
+
+class Picker(_Choosing):
+    """Many choices, narrowed by typing."""
+
+    def __init__(
+        self, desk: Desk, title: str, choices: Sequence[Choice], new: Callable[[str], Choice] | None = None
+    ) -> None:
+        super().__init__(desk, title)
+        self.choices = Chooser(choices, "Type to narrow the list" + (", or to name a new one" if new else ""), new)
+        self.choices.styles.height = min(len(choices) + 3, 16)
+
+    def body(self) -> Iterable[Widget]:
+        return [self.choices]

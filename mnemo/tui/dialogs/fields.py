@@ -1,0 +1,30 @@
+"""Form fields that complete what is typed. The right arrow accepts the suggestion."""
+
+import os
+
+from textual.suggester import Suggester, SuggestFromList
+
+from mnemo.config.home import expand
+from mnemo.store import Store
+from mnemo.tui.dialogs.form import Field
+
+
+def channel_field(store: Store, value: str, placeholder: str) -> Field:
+    names = [channel.name for channel in store.channels.all() if not channel.archived]
+    return Field("channel", value, placeholder, suggester=SuggestFromList(names))
+
+
+def path_field(placeholder: str) -> Field:
+    return Field("path", placeholder=placeholder, suggester=_PathSuggester(use_cache=False, case_sensitive=True))
+
+
+class _PathSuggester(Suggester):
+    async def get_suggestion(self, value: str) -> str | None:
+        folder, start = os.path.split(value)
+        try:
+            names = sorted(entry.name for entry in expand(folder).iterdir())
+        except (OSError, ValueError):
+            return None
+        return next(
+            (value + name[len(start) :] for name in names if name.startswith(start) and name.isprintable()), None
+        )

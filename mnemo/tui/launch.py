@@ -1,0 +1,21 @@
+"""Running the app on the person's store, or on the demo's."""
+
+from mnemo.store import Store
+from mnemo.tui.app import OPEN_DEMO, MnemoApp
+
+
+def run_app(store: Store, demo: bool = False) -> int:
+    """Returns the exit status."""
+    app = MnemoApp(store, demo)
+    if app.run() == OPEN_DEMO:
+        return run_demo()
+    if app.failure:
+        raise app.failure
+    return app.return_code or 0
+
+
+def run_demo() -> int:
+    from mnemo.demo import demo_store
+
+    with demo_store() as store:
+        return run_app(store, demo=True)

@@ -1,0 +1,127 @@
+"""The frame around the panes: tabs above, what just happened and the keys below, and the actions that work anywhere."""
+
+from functools import partial
+from importlib import import_module
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.screen import Screen
+
+from mnemo.core import phrases
+from mnemo.core.errors import MnemoError
+from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER
+from mnemo.tui.actions import ACTIONS
+from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.choosing import CANCEL, Menu
+from mnemo.tui.panes.memories.pane import MemoriesPane
+from mnemo.tui.panes.pane import Pane
+from mnemo.tui.text import plain
+from mnemo.tui.widgets.bar import Bar
+from mnemo.tui.widgets.chooser import Choice
+from mnemo.tui.widgets.clicks import clickable
+
+# Each pane but the first is loaded when it is first shown, so that the app opens sooner.
+PANES = {"memories": "MemoriesPane", "review": "ReviewPane", "merge": "MergePane"}
+
+
+class MainScreen(Screen[None]):
+    ACTION_GROUPS = ("app",)
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
+    AUTO_FOCUS = "#notes"
+
+    def __init__(self, desk: Desk, demo: bool) -> None:
+        super().__init__()
+        self._desk, self._demo = desk, demo
+        self.pane_name = "memories"
+        self._panes: dict[str, Pane] = {"memories": MemoriesPane(desk)}
+        self._body = Container(self.pane, id="body")
+        self._tabs, self._status, self._keys = Bar(id="tabs"), Bar(id="status"), Bar(id="keys")
+
+    @property
+    def pane(self) -> Pane:
+        return self._panes[self.pane_name]
+
+    def compose(self) -> ComposeResult:
+        yield from (self._tabs, self._body, self._status, self._keys)
+
+    def reload(self) -> None:
+        self.pane.reload()
+        self._draw_tabs()
+
+    def say(self, line: Text) -> None:
+        self._status.show(line)
+
+    def on_pane_hints_changed(self) -> None:
+        hint = self._desk.hint
+        always = [hint("help"), hint("quit")]
+        right = always if self.has_class("-narrow") else [hint("palette"), *always]
+        self._keys.show(*self.pane.hints(), right=Text("  ").join(right))
+
+    def on_resize(self) -> None:
+        self.call_next(self.on_pane_hints_changed)
+        if self.has_class("-narrow") and not (self.focused and self.focused.region):
+            self.set_focus(self.pane.main)
+
+    async def show_pane(self, name: str) -> None:
+        if name not in self._panes:
+            self._panes[name] = getattr(import_module(f"mnemo.tui.panes.{name}.pane"), PANES[name])(self._desk)
+            await self._body.mount(self._panes[name])
+        self.pane_name = name
+        for pane in self._panes.values():
+            pane.display = pane is self.pane
+        self.set_focus(self.pane.main)
+        self.reload()
+        self.on_pane_hints_changed()
+
+    async def action_show_memories(self) -> None:
+        await self.show_pane("memories")
+
+    async def action_show_review(self) -> None:
+        await self.show_pane("review")
+
+    async def action_show_merge(self) -> None:
+        await self.show_pane("merge")
+
+    def action_next_panel(self) -> None:
+        self.focus_next()
+
+    def action_previous_panel(self) -> None:
+        self.focus_previous()
+
+    async def action_undo(self) -> None:
+        desk = self._desk
+        while desk.changes:
+            change = desk.store.history.get(desk.changes[-1])
+            if change and not change.undone:
+                await self._undo(change.id)
+                return
+            desk.changes.pop()
+        # The latest change is from another run or another program, so the person may not have it in mind.
+        change = desk.store.history.last()
+        if change is None or change.final:
+            raise MnemoError("an erase cannot be undone" if change else "there is nothing to undo")
+        question = plain(
+            f"The latest change was not made here:\n\n{change.summary} ({phrases.local_time(change.time)})"
+        )
+        await Menu(desk, "Undo?", question, [CANCEL, Choice("Undo it", partial(self._undo, change.id))]).open()
+
+    async def _undo(self, change: int) -> None:
+        undone = await self._desk.write(partial(self._desk.store.undo, change))
+        self._desk.reload()
+        self.pane.undone(undone.notes)
+        self.say(plain(undone.summary))
+
+    def _draw_tabs(self) -> None:
+        store, tabs = self._desk.store, []
+        for name in PANES:
+            action, waiting = f"show_{name}", store.review.count() if name == "review" else 0
+            label = ACTIONS[action].label + (f" ({waiting:,})" if waiting else "")
+            tab = plain(f" {self._desk.keymap.label(action)} ", "key") + plain(f"{label} ")
+            if name == self.pane_name:
+                tab.stylize("cursor")
+                tab.stylize("bold underline", len(tab) - len(label) - 1, -1)
+            tabs.append(clickable(tab, action))
+        whose = "" if (store.agent, store.user) == (DEFAULT_AGENT, DEFAULT_USER) else f"{store.agent} / {store.user}"
+        right = plain("demo: invented data", "warning") if self._demo else plain(whose, "muted")
+        self._tabs.show(plain("mnemo", "heading"), *tabs, right=right)

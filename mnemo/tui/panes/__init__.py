@@ -1,0 +1,1 @@
+"""One package for each tab. Panes never import each other."""

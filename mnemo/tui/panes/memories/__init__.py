@@ -1,0 +1,1 @@
+"""The Memories pane: browse, search and change notes and channels."""

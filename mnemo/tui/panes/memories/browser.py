@@ -1,0 +1,231 @@
+"""The reading half of the Memories pane: where the person is, and what the panels show."""
+
+from dataclasses import replace
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input
+
+from mnemo.core.errors import MnemoError, NotFoundError
+from mnemo.core.model import Note, Order, State, View
+from mnemo.core.text import counted
+from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.choosing import Picker
+from mnemo.tui.dialogs.reader import Reader
+from mnemo.tui.panes.memories.listing import MOST_MATCHES, Listing
+from mnemo.tui.panes.memories.note_rows import column_titles, describe, draw_note
+from mnemo.tui.panes.memories.places import Place, Sidebar, load_places
+from mnemo.tui.panes.pane import ListPane
+from mnemo.tui.text import plain
+from mnemo.tui.widgets.bar import Bar
+from mnemo.tui.widgets.chooser import Choice
+from mnemo.tui.widgets.row_list import RowList
+from mnemo.tui.widgets.text_panel import TextPanel
+
+
+class Browser(ListPane):
+    NOUN = "note"
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.place = Place("All", 0)
+        self._view = View()
+        self._listing = Listing(desk.store, self._view, [])
+        self._searched: tuple[str, View] | None = None  # what the list's matches are for
+        self._sidebar = Sidebar()
+        self._search = Input(placeholder=f"{desk.keymap.label('search')} search", compact=True, id="search")
+        self._titles = Bar(id="titles")
+        self.rows: RowList[Note] = RowList(self._draw, lambda note: note.id, id="notes")
+        self._frame = Vertical(self._search, self._titles, self.rows, id="frame")
+        self._detail = TextPanel(id="detail")
+        self._described: int | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self._sidebar, Vertical(self._frame, self._detail))
+
+    def reload(self) -> None:
+        self._load_places(self.place)
+        current = self.rows.current
+        if not self._search.value.strip():
+            self._show(Listing(self.desk.store, self._view), current.id if current else None)
+            return
+        # Rows that no longer belong go at once; new matches follow when the search has run again.
+        self._show(Listing(self.desk.store, self._view, self._listing.ids()), current.id if current else None)
+        self.run_worker(self._run_search(again=True), group="search", exclusive=True)
+
+    def follow(self, note_id: int) -> None:
+        self._show(self._listing, note_id)
+
+    def undone(self, notes: list[int]) -> None:
+        if notes:
+            self.follow(notes[0])
+
+    def all_ids(self) -> list[int]:
+        return self._listing.ids()
+
+    def marks_changed(self) -> None:
+        listing, view = self._listing, self._view
+        if listing.matches is None:
+            parts = [counted(listing.total, "note"), f"by {view.order}", *(["in topics"] if view.by_topic else [])]
+        else:
+            parts = [f"{'best ' * (listing.total == MOST_MATCHES)}{listing.total:,} found"]
+        if self.rows.marks:
+            parts.insert(0, f"{len(self.rows.marks):,} marked")
+        self._frame.border_subtitle = plain(" · ".join(parts))
+
+    async def visit(self, place: Place) -> None:
+        self._load_places(place)
+        await self._start_over()
+        self.post_message(self.HintsChanged())
+
+    async def on_row_list_moved(self, message: RowList.Moved) -> None:
+        if message.rows is self.rows:
+            self._describe()
+        elif (place := self._sidebar.rows.current) and place.identity != self.place.identity:
+            await self.visit(place)
+
+    def on_input_changed(self) -> None:
+        self.run_worker(self._run_search(), group="search", exclusive=True)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._fit)
+
+    def action_search(self) -> None:
+        self.go_to(self._search)
+
+    async def action_down(self) -> None:
+        """Only the search field leaves this to the pane."""
+        await self._run_search()
+        self.go_to(self.rows)
+
+    def action_left(self) -> None:
+        self.go_to(self._sidebar.rows)
+
+    def action_right(self) -> None:
+        self.go_to(self.rows)
+
+    async def action_open(self) -> None:
+        if self.screen.focused in (self._search, self._sidebar.rows):
+            await self.action_down()
+        else:
+            note = self.current()
+            await Reader(self.desk, f"Note {note.id}", *describe(self.desk.store.notes.detail(note.id))).open()
+
+    async def action_back(self) -> None:
+        if self.screen.focused in (self._sidebar.rows, self._detail):
+            pass
+        elif self.rows.marks:
+            self.rows.set_marks(set())
+            self.marks_changed()
+        elif self._search.value or self.screen.focused is self._search:
+            self._search.clear()
+            await self._run_search()
+        else:
+            await self.visit(self._sidebar.places[0])
+        self.go_to(self.rows)
+
+    async def action_sort(self) -> None:
+        orders = list(Order)
+        await self._arrange(replace(self._view, order=orders[(orders.index(self._view.order) + 1) % len(orders)]))
+
+    async def action_group(self) -> None:
+        await self._arrange(replace(self._view, by_topic=not self._view.by_topic))
+
+    async def action_pick_channel(self) -> None:
+        def choice(place: Place) -> Choice:
+            archived = ", archived" if place.channel and place.channel.archived else ""
+            return Choice(place.name, lambda: self.visit(place), counted(place.count, "note") + archived)
+
+        await Picker(self.desk, "Go to", [choice(place) for place in self._sidebar.places]).open()
+
+    async def action_next_channel(self) -> None:
+        await self._step(1)
+
+    async def action_previous_channel(self) -> None:
+        await self._step(-1)
+
+    async def _step(self, by: int) -> None:
+        places = self._sidebar.places
+        await self.visit(places[(places.index(self.place) + by) % len(places)])
+
+    async def _arrange(self, view: View) -> None:
+        if self._listing.matches is not None:
+            raise MnemoError("matches are shown best first: clear the search to sort or group")
+        self._view = view
+        self._show(Listing(self.desk.store, view), cursor=0)
+
+    def _load_places(self, wanted: Place) -> None:
+        places = load_places(self.desk.store)
+        self.place = next((place for place in places if place.identity == wanted.identity), places[0])
+        self._sidebar.show(places, self.place)
+        channel = self.place.channel
+        self._view = replace(self._view, channel=channel.name if channel else None, state=self.place.state)
+        self._frame.border_title = plain(self.place.name + (" (archived)" if channel and channel.archived else ""))
+        self._fit()
+
+    async def _start_over(self) -> None:
+        """Marks never outlive the rows that they were made on."""
+        self.rows.marks.clear()
+        if self._search.value.strip():
+            await self._run_search()
+        else:
+            self._searched = None
+            self._show(Listing(self.desk.store, self._view), cursor=0)
+
+    async def _run_search(self, again: bool = False) -> None:
+        store, (text, view) = self.desk.store, (self._search.value, self._view)
+        if not text.strip():
+            if self._searched is not None:
+                await self._start_over()
+            return
+        if self._searched == (text, view) and not again:
+            return
+        matches = await self.desk.read(lambda: store.finder.as_typed(text, view, MOST_MATCHES))
+        if (text, view) != (self._search.value, self._view):
+            return  # the person has typed on
+        if self._searched == (text, view):
+            self._show(Listing(store, view, matches), self.rows.current.id if self.rows.current else None)
+        else:
+            self._searched = (text, view)
+            self.rows.marks.clear()
+            self._show(Listing(store, view, matches), cursor=0)
+
+    def _show(self, listing: Listing, note_id: int | None = None, cursor: int | None = None) -> None:
+        """The cursor stays on its note even if rows come and go above it, so that no key hits the wrong one."""
+        self._listing = listing
+        self.rows.empty = plain(self._why_empty(), "muted")
+        self.rows.show(listing.rows, cursor if note_id is None else listing.find(note_id, self.rows.cursor))
+        self.marks_changed()
+        self._describe()
+
+    def _describe(self) -> None:
+        note = self.rows.current
+        try:
+            parts = describe(self.desk.store.notes.detail(note.id)) if note and self._detail.display else []
+        except NotFoundError:  # another process has just removed it
+            parts = []
+        self._detail.show(*parts, keep_scroll=note is not None and note.id == self._described)
+        self._described = note.id if note else None
+
+    def _fit(self) -> None:
+        width = self.rows.size.width - self.rows.styles.scrollbar_size_vertical
+        self._titles.show(column_titles(width, self._view.channel is None))
+        if self._detail.display and not self._detail.virtual_size.height:
+            self._describe()
+
+    def _draw(self, note: Note, width: int) -> Text:
+        return draw_note(note, width, self._view.channel is None)
+
+    def _why_empty(self) -> str:
+        key = self.desk.keymap.label
+        if self._listing.matches is not None:
+            return f"No note here matches. {key('back')} clears the search."
+        if self.place.channel and self.place.channel.archived:
+            return f"This channel is archived. {key('archive_channel')} restores it."
+        if self.place.state == State.ARCHIVED:
+            return "Nothing is archived. Notes come here when they expire, or when their channel is archived."
+        if self.place.state == State.FORGOTTEN:
+            return f"Nothing is forgotten. {key('forget')} forgets a note, and it waits here in case you want it back."
+        ways = f"{key('new')} writes one, {key('import_files')} imports conversations or notes"
+        return f"No notes yet. {ways}, and {key('show_review')} shows what waits for review."

@@ -1,0 +1,53 @@
+"""The notes that the list shows: a whole view, paged, or the matches of a search in it."""
+
+from mnemo.core.model import Note, View
+from mnemo.store import Store
+from mnemo.tui.text import plain
+from mnemo.tui.widgets.paging import Paged
+from mnemo.tui.widgets.row_list import Heading
+
+MOST_MATCHES = 1_000
+_NEARBY = 500
+
+
+class Listing:
+    def __init__(self, store: Store, view: View, matches: list[int] | None = None) -> None:
+        self._notes, self.view, self.matches = store.notes, view, matches
+        self.rows: Paged[Note]
+        if matches is not None:
+            self.total = len(matches)
+            self.rows = Paged(
+                [(None, self.total)], lambda start, count: store.notes.many(matches[start : start + count])
+            )
+            return
+        topics = store.notes.count_by_topic(view.state, view.channel)
+        self.total = sum(topics.values())
+        groups: list[tuple[Heading | None, int]] = [(None, self.total)]
+        if view.by_topic and topics:
+            groups = [(_heading(topic, count), count) for topic, count in topics.items()]
+        self.rows = Paged(groups, lambda start, count: store.notes.page(view, start, count))
+
+    def ids(self) -> list[int]:
+        if self.matches is None:
+            return self._notes.ids(self.view)
+        return [note.id for note in self._notes.many(self.matches) if self._belongs(note)]
+
+    def find(self, note_id: int, near: int) -> int | None:
+        """The row that shows a note, if any does."""
+        if self.matches is not None:
+            return self.matches.index(note_id) if note_id in self.matches else None
+        if not any(map(self._belongs, self._notes.many([note_id]))):
+            return None
+        # Reading every id is the last resort: a note is nearly always close to where it was, or at the top.
+        for start, count in [(max(0, near - _NEARBY), 2 * _NEARBY), (0, _NEARBY), (0, None)]:
+            ids = self._notes.ids(self.view, start, count)
+            if note_id in ids:
+                return self.rows.row_of(start + ids.index(note_id))
+        return None
+
+    def _belongs(self, note: Note) -> bool:
+        return note.state == self.view.state and self.view.channel in (None, note.channel)
+
+
+def _heading(topic: str, count: int) -> Heading:
+    return Heading(plain(f" {topic}", "heading") + plain(f"  {count:,}", "muted"))

@@ -1,0 +1,46 @@
+"""How notes look: as rows of the list, and in full."""
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from mnemo.core import phrases
+from mnemo.core.model import Note, State, Tier
+from mnemo.memory import note_report
+from mnemo.memory.notes import NoteDetail
+from mnemo.tui.text import cell, plain
+from mnemo.tui.widgets.clicks import clickable
+from mnemo.tui.widgets.row_list import GUTTER
+from mnemo.tui.widgets.text_panel import facts_table
+
+_PIN, _AGE, _LIFE, _BUTTON = 2, 5, 8, 9
+
+
+def column_titles(width: int, with_channel: bool) -> Text:
+    values = ("Note", "Channel", "Key", "Age", "Expires")
+    return Text(" " * (GUTTER + _PIN)) + _columns(values, width - GUTTER, with_channel, "muted")
+
+
+def draw_note(note: Note, width: int, with_channel: bool) -> Text:
+    active = note.state == State.ACTIVE
+    life = phrases.time_left(note.expires) if active else ""
+    values = (note.text, note.channel, note.key or "", phrases.age(note.updated), life)
+    sign = "*" if note.pinned else "§" if note.tier == Tier.PERMANENT else " "
+    action = "forget" if active else "restore"
+    button = clickable(cell(action.capitalize(), _BUTTON - 1, "primary", right=True), action)
+    return plain(f"{sign} ", "key") + _columns(values, width, with_channel, "") + button
+
+
+def describe(detail: NoteDetail) -> list[RenderableType]:
+    return [plain(detail.note.text, "bold"), facts_table(note_report.facts(detail))]
+
+
+def _columns(values: tuple[str, ...], width: int, with_channel: bool, style: str) -> Text:
+    text, channel, key, age, life = values
+    room = width - _PIN - _AGE - _LIFE - _BUTTON
+    extra = [(channel, min(16, room // 6))] if with_channel else []
+    if room >= (90 if with_channel else 60):
+        extra.append((key, min(24, room // 4)))
+    line = cell(text, room - sum(size + 1 for _, size in extra), style)
+    for value, size in extra:
+        line += Text(" ") + cell(value, size, "muted")
+    return line + cell(age, _AGE, "muted", right=True) + cell(life, _LIFE, "muted", right=True)

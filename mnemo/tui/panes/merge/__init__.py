@@ -1,0 +1,1 @@
+"""The Merge pane: a wizard that joins channels."""

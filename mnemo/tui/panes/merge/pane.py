@@ -1,0 +1,82 @@
+"""The wizard: one step at a time, Enter to go on and Escape to go back."""
+
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from mnemo.memory.merge import MergeRequest
+from mnemo.tui.desk import Desk
+from mnemo.tui.panes.merge.steps import Conflicts, Draft, PickStrategy, Preview, Sources, Step, Target
+from mnemo.tui.panes.pane import Pane
+from mnemo.tui.text import plain
+from mnemo.tui.widgets.bar import Bar
+
+
+class MergePane(Pane):
+    ACTION_GROUPS = ("list",)
+    ABOUT = (
+        "Joins channels into one, and archives the sources. Keywords and routing follow the notes. The target gets the "
+        "longest retention and the strictest privacy, unless you change them in the preview. One undo reverts it all."
+    )
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._draft = draft = Draft(desk, MergeRequest([], ""))
+        self._sources, self._target = Sources(draft), Target(draft)
+        self._steps = [self._sources, PickStrategy(draft), self._target, Conflicts(draft), Preview(draft, self._apply)]
+        self._step: Step = self._sources
+        self._trail = Bar(id="trail")
+
+    def compose(self) -> ComposeResult:
+        yield self._trail
+        yield from self._steps
+
+    def on_mount(self) -> None:
+        self._show(self._sources)
+
+    @property
+    def main(self) -> Widget:
+        return self._step.main
+
+    def reload(self) -> None:
+        self._sources.reload()
+
+    def hints(self) -> list[Text]:
+        hint, step = self.desk.hint, self._step
+        go_on = hint("open", "Choose" if step is self._steps[-1] else "Next")
+        return [*step.hints(), go_on, hint("undo") if step is self._sources else hint("back")]
+
+    async def action_open(self) -> None:
+        if await self._step.leave():
+            await self._go(self._steps[self._steps.index(self._step) + 1 :])
+
+    async def action_back(self) -> None:
+        if self._step is self._sources:
+            self._sources.rows.set_marks(set())
+        await self._go(self._steps[: self._steps.index(self._step)][::-1])
+
+    async def _go(self, ahead: list[Step]) -> None:
+        for step in ahead:
+            if await step.enter():
+                self._show(step)
+                self.go_to(step.main)
+                return
+
+    async def _apply(self) -> None:
+        self.desk.say(plain("Merging…"))
+        await self.desk.change(partial(self.desk.store.merge.apply, self._draft.request))
+        self._sources.rows.set_marks(set())
+        self._target.clear()
+        await self._go([self._sources])
+
+    def _show(self, current: Step) -> None:
+        self._step = current
+        for step in self._steps:
+            step.display = step is current
+        names = [
+            plain(f"[{step.NAME}]", "heading") if step is current else plain(step.NAME, "muted") for step in self._steps
+        ]
+        self._trail.show(plain(" › ", "muted").join(names))
+        self.post_message(self.HintsChanged())

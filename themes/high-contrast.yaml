@@ -1,0 +1,12 @@
+dark: true
+background: "#000000"
+panel: "#1a1a1a"
+foreground: "#ffffff"
+muted: "#d6d6d6"
+border: "#ffffff"
+selection: "#00368c"
+primary: "#5ce1ff"
+accent: "#ffee33"
+success: "#5cff7a"
+warning: "#ffee33"
+error: "#ffadad"

@@ -1,0 +1,12 @@
+dark: false
+background: "#fbfaf7"
+panel: "#ecebe4"
+foreground: "#23262e"
+muted: "#5f6573"
+border: "#b9bcc4"
+selection: "#d3e1f7"
+primary: "#1d55b3"
+accent: "#8a4b00"
+success: "#1a6b35"
+warning: "#8a4b00"
+error: "#b3212f"
