@@ -112,7 +112,10 @@ class Connection:
         try:
             yield
         except (peewee.DatabaseError, sqlite3.DatabaseError) as error:
-            code = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
+            original = error
+            while hasattr(original, "orig"):  # Peewee wraps SQLite's error, and twice while it connects
+                original = original.orig
+            code = getattr(original, "sqlite_errorname", "")
             for prefix, cause in _CAUSES.items():
                 if code.startswith(prefix):
                     raise StorageError(cause.format(path=self.path)) from error

@@ -8,7 +8,18 @@ from peewee import fn
 from mnemo.core.errors import StorageError
 from mnemo.db.backups import replace_backups
 from mnemo.db.connection import ScopedTables, among, name_of
-from mnemo.db.tables import Change, Conversation, Inverse, Message, Note, Proposal, ProposalSource, Revision, Tombstone
+from mnemo.db.tables import (
+    Change,
+    Conversation,
+    Inverse,
+    Message,
+    Note,
+    NoteCount,
+    Proposal,
+    ProposalSource,
+    Revision,
+    Tombstone,
+)
 
 
 class Erasure(ScopedTables):
@@ -28,6 +39,7 @@ class Erasure(ScopedTables):
         self._erase_proposals(among(Proposal.note, ids) | same_text)
         self._erase_earlier_wordings(fingerprints)
         self._delete(Note, ids)
+        self._sql.run(NoteCount.delete().where(NoteCount.notes == 0))  # they still name a topic
 
     def erase_messages(self, ids: Sequence[int]) -> None:
         self._bury(self._column(Message.identity, among(Message.id, ids)))

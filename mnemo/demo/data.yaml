@@ -19,7 +19,7 @@ notes:
     - {days: 19, key: decision-sync, text: Offline sync resolves conflicts by last write per field}
     - {days: 14, topic: projects, text: "The API lives in services/api, the sync engine in packages/sync"}
     - {days: 12, key: feedback-mocks, text: Do not mock the database in integration tests}
-    - {days: 9, key: benchmark-sync, text: A full sync of 5,000 surveys takes 11 s on a mid-range phone}
+    - {days: 9, key: benchmark-sync, text: "A full sync of 5,000 surveys takes 11 s on a mid-range phone"}
     - {days: 6, topic: projects, text: "The staging database is postgres://lantern:not-a-real-one@db.example/staging"}
     - {days: 4, topic: conventions, text: Feature flags are removed within two releases}
     - {days: 33, forgotten: true, text: The API might move to GraphQL}
@@ -82,7 +82,7 @@ conversations:
       - There is a good riverside route from Belém, about two hours.
       - Oh, that's far away now. I moved to Porto. Something by the sea would be nice.
       - Then try the coast path from Foz to Matosinhos, with lunch at the end.
-      - I'm vegetarian, so where should I eat?
+      - I'm vegetarian. Where should I eat?
       - There are two vegetarian places near the market. Shall I list them?
   - title: Adding a dependency
     channel: lantern

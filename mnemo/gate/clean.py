@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from mnemo.core import limits
 from mnemo.core.errors import MnemoError
@@ -33,6 +34,7 @@ def title(text: str) -> str:
     return shorten(redact(storable(text[: limits.NOTE_CHARS])), limits.LABEL_CHARS)
 
 
+@lru_cache(256)  # an import names the same few channels on every row
 def channel_name(text: str) -> str:
     name = spell_channel(text)
     if len(name) > limits.CHANNEL_NAME_CHARS:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mnemo.core import clock, limits
+from mnemo.core.errors import MnemoError
 from mnemo.core.incoming import IncomingConversation, IncomingMessage
 from mnemo.core.text import digest
 from mnemo.db.conversations import NewConversation, NewMessage
@@ -35,6 +36,8 @@ class MessageGate:
 
     def admit(self, incoming: IncomingMessage) -> Admitted:
         """The slow part, which needs no lock."""
+        if incoming.role not in ("user", "assistant"):
+            raise MnemoError(f"only dialogue is kept, and this is a {incoming.role} message")
         conversation = incoming.conversation
         text = clean.message(incoming.text)
         name, speaker = clean.label(incoming.id, "an id"), clean.label(incoming.speaker, "a speaker")

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from mnemo.config.settings import save_setting
 from mnemo.core.errors import MnemoError
-from mnemo.core.text import counted, printable
+from mnemo.core.text import counted
 from mnemo.store import Store
 from mnemo.tui.actions import ACTIONS
 from mnemo.tui.desk import Desk
@@ -71,6 +71,10 @@ class MnemoApp(ActionApp):
     async def action_theme(self) -> None:
         await Picker(self.desk, "Theme", self._theme_choices("")).open()
 
+    def refuse(self, reason: str | None) -> None:
+        if reason or self._main.is_active:
+            self._main.warn(reason)
+
     def _theme_choices(self, prefix: str) -> list[Choice]:
         def choose(name: str) -> None:
             self._use_theme(name)
@@ -90,10 +94,8 @@ class MnemoApp(ActionApp):
 
     async def _settle_in(self) -> None:
         """What can wait until the first screen is painted."""
-        for problem in self._preferences.problems:
-            self.notify(
-                printable(problem), title="Using the default instead", severity="warning", markup=False, timeout=20
-            )
+        if problems := self._preferences.problems:
+            self.refuse("\n".join(f"{problem} (left out for now)" for problem in problems))
         self.set_interval(WATCH_SECONDS, partial(self.call_later, self._watch))
         self.set_interval(EXPIRY_SECONDS, lambda: self.run_worker(self._expire()))
         self.run_worker(self._expire())

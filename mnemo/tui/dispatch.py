@@ -15,7 +15,6 @@ from textual.app import App
 from textual.widgets import Input, TextArea
 
 from mnemo.core.errors import MnemoError
-from mnemo.core.text import printable
 from mnemo.tui.actions import ACTIONS, Action
 from mnemo.tui.keymap import Keymap
 from mnemo.tui.widgets.clicks import Clicked
@@ -29,10 +28,10 @@ class ActionApp(App[Any]):
         if isinstance(event, events.Key) and not event.is_forwarded:
             typing = isinstance(self.focused, Input | TextArea)
             for action in self.keymap.actions(event, typing):
-                if handler := self.handler(action):
+                if self.handler(action):
                     if typing:
                         await self._let_typing_land()
-                    await self.attempt(handler)
+                    await self.perform(action.name)
                     return
         await super().on_event(event)
 
@@ -43,6 +42,7 @@ class ActionApp(App[Any]):
 
     async def perform(self, name: str) -> None:
         if handler := self.handler(ACTIONS[name]):
+            self.refuse(None)
             await self.attempt(handler)
 
     def handler(self, action: Action) -> Callable[[], object] | None:
@@ -63,9 +63,9 @@ class ActionApp(App[Any]):
         except MnemoError as error:
             self.refuse(str(error))
 
-    def refuse(self, reason: str) -> None:
-        self.clear_notifications()
-        self.notify(printable(reason[:1].upper() + reason[1:]), severity="error", markup=False, timeout=8)
+    def refuse(self, reason: str | None) -> None:
+        """Shows why an action was refused; None takes the last reason away."""
+        raise NotImplementedError
 
     async def _let_typing_land(self) -> None:
         landed = asyncio.Event()

@@ -1,5 +1,7 @@
 """Running the app on the person's store, or on the demo's."""
 
+import gc
+
 from mnemo.store import Store
 from mnemo.tui.app import OPEN_DEMO, MnemoApp
 
@@ -7,6 +9,7 @@ from mnemo.tui.app import OPEN_DEMO, MnemoApp
 def run_app(store: Store, demo: bool = False) -> int:
     """Returns the exit status."""
     app = MnemoApp(store, demo)
+    gc.freeze()  # a full collection would walk all of the imported code, and stall a key press
     if app.run() == OPEN_DEMO:
         return run_demo()
     if app.failure:

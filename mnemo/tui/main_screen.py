@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
+from textual.widgets import Static
 
 from mnemo.core import phrases
 from mnemo.core.errors import MnemoError
@@ -37,13 +38,14 @@ class MainScreen(Screen[None]):
         self._panes: dict[str, Pane] = {"memories": MemoriesPane(desk)}
         self._body = Container(self.pane, id="body")
         self._tabs, self._status, self._keys = Bar(id="tabs"), Bar(id="status"), Bar(id="keys")
+        self._warning = Static(id="warning")
 
     @property
     def pane(self) -> Pane:
         return self._panes[self.pane_name]
 
     def compose(self) -> ComposeResult:
-        yield from (self._tabs, self._body, self._status, self._keys)
+        yield from (self._tabs, self._body, self._warning, self._status, self._keys)
 
     def reload(self) -> None:
         self.pane.reload()
@@ -51,6 +53,13 @@ class MainScreen(Screen[None]):
 
     def say(self, line: Text) -> None:
         self._status.show(line)
+
+    def warn(self, reason: str | None) -> None:
+        """Takes the place of the status line, with as many lines as it needs."""
+        if reason:
+            self._warning.update(plain(f"✗ {reason[0].upper()}{reason[1:]}"))
+            self.say(Text())
+        self._warning.display, self._status.display = reason is not None, reason is None
 
     def on_pane_hints_changed(self) -> None:
         hint = self._desk.hint

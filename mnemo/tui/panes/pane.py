@@ -1,5 +1,6 @@
 """What the main screen needs of a pane."""
 
+from collections.abc import Awaitable, Callable
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -38,6 +39,10 @@ class Pane(Container):
 
     def undone(self, notes: list[int]) -> None:
         """Called after the reload that follows an undo, with the first few notes that it changed."""
+
+    def start(self, read: Callable[[], Awaitable[None]]) -> None:
+        """Runs a slow read without holding up the keys. It cancels the pane's previous one."""
+        self.run_worker(read, exclusive=True)
 
     def go_to(self, widget: Widget) -> None:
         if widget.visible and all(node.display for node in widget.ancestors_with_self):

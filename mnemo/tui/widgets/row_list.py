@@ -12,7 +12,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from mnemo.tui.widgets.clicks import Clicked, clicked_action
-from mnemo.tui.widgets.drawing import to_strip
+from mnemo.tui.widgets.drawing import SCROLLBAR, to_strip
 
 Item = TypeVar("Item")
 Shown = TypeVar("Shown", covariant=True)
@@ -118,7 +118,7 @@ class RowList(ScrollView, Generic[Item], can_focus=True):
         self._place(self.cursor)
 
     def render_line(self, y: int) -> Strip:
-        width, index = self.scrollable_content_region.width, self.scroll_offset.y + y
+        width, index = self.size.width, self.scroll_offset.y + y
         style = self.rich_style
         if not self.rows:
             lines = self.empty.wrap(self.app.console, max(1, width - 2 * GUTTER))
@@ -132,7 +132,7 @@ class RowList(ScrollView, Generic[Item], can_focus=True):
         if on_cursor:
             style += self.app.console.get_style("cursor" if self.has_focus or not self.can_focus else "cursor.blurred")
         gutter = Text.assemble(("›" if on_cursor else " ", "heading"), ("✓" if marked else " ", "key"))
-        return to_strip(self, gutter + self._draw(row, width - GUTTER), width, style)
+        return to_strip(self, gutter + self._draw(row, width - GUTTER - SCROLLBAR), width, style)
 
     def _place(self, index: int) -> None:
         last = len(self.rows) - 1

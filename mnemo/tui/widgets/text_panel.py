@@ -10,6 +10,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from mnemo.tui.text import plain
+from mnemo.tui.widgets.drawing import SCROLLBAR
 
 
 def facts_table(facts: Iterable[tuple[str, str | Text]], label_style: str = "muted") -> Table:
@@ -37,7 +38,7 @@ class TextPanel(ScrollView, can_focus=True):
         self._wrap(keep_scroll)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return sum(len(self._render_part(part, width - self.styles.scrollbar_size_vertical)) for part in self._parts)
+        return sum(len(self._render_part(part, width - SCROLLBAR)) for part in self._parts)
 
     def on_resize(self) -> None:
         self._wrap(keep_scroll=False)
@@ -74,7 +75,7 @@ class TextPanel(ScrollView, can_focus=True):
         self.scroll_to(y=self.scroll_offset.y + lines, animate=False, force=True, immediate=True)
 
     def _wrap(self, keep_scroll: bool) -> None:
-        width = self.size.width - self.styles.scrollbar_size_vertical
+        width = self.size.width - SCROLLBAR
         parts = [self._render_part(part, width) for part in self._parts]
         self._lines = [line for part in parts for line in part]
         self.virtual_size = Size(0, len(self._lines))

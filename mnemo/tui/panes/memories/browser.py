@@ -1,6 +1,7 @@
 """The reading half of the Memories pane: where the person is, and what the panels show."""
 
 from dataclasses import replace
+from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -14,11 +15,10 @@ from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import Picker
 from mnemo.tui.dialogs.reader import Reader
 from mnemo.tui.panes.memories.listing import MOST_MATCHES, Listing
-from mnemo.tui.panes.memories.note_rows import column_titles, describe, draw_note
+from mnemo.tui.panes.memories.note_rows import ColumnTitles, describe, draw_note
 from mnemo.tui.panes.memories.places import Place, Sidebar, load_places
 from mnemo.tui.panes.pane import ListPane
 from mnemo.tui.text import plain
-from mnemo.tui.widgets.bar import Bar
 from mnemo.tui.widgets.chooser import Choice
 from mnemo.tui.widgets.row_list import RowList
 from mnemo.tui.widgets.text_panel import TextPanel
@@ -35,7 +35,7 @@ class Browser(ListPane):
         self._searched: tuple[str, View] | None = None  # what the list's matches are for
         self._sidebar = Sidebar()
         self._search = Input(placeholder=f"{desk.keymap.label('search')} search", compact=True, id="search")
-        self._titles = Bar(id="titles")
+        self._titles = ColumnTitles()
         self.rows: RowList[Note] = RowList(self._draw, lambda note: note.id, id="notes")
         self._frame = Vertical(self._search, self._titles, self.rows, id="frame")
         self._detail = TextPanel(id="detail")
@@ -52,7 +52,7 @@ class Browser(ListPane):
             return
         # Rows that no longer belong go at once; new matches follow when the search has run again.
         self._show(Listing(self.desk.store, self._view, self._listing.ids()), current.id if current else None)
-        self.run_worker(self._run_search(again=True), group="search", exclusive=True)
+        self.start(partial(self._run_search, again=True))
 
     def follow(self, note_id: int) -> None:
         self._show(self._listing, note_id)
@@ -86,10 +86,7 @@ class Browser(ListPane):
             await self.visit(place)
 
     def on_input_changed(self) -> None:
-        self.run_worker(self._run_search(), group="search", exclusive=True)
-
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._fit)
+        self.start(self._run_search)
 
     def action_search(self) -> None:
         self.go_to(self._search)
@@ -162,7 +159,7 @@ class Browser(ListPane):
         channel = self.place.channel
         self._view = replace(self._view, channel=channel.name if channel else None, state=self.place.state)
         self._frame.border_title = plain(self.place.name + (" (archived)" if channel and channel.archived else ""))
-        self._fit()
+        self._titles.name_channels(channel is None)
 
     async def _start_over(self) -> None:
         """Marks never outlive the rows that they were made on."""
@@ -202,17 +199,11 @@ class Browser(ListPane):
     def _describe(self) -> None:
         note = self.rows.current
         try:
-            parts = describe(self.desk.store.notes.detail(note.id)) if note and self._detail.display else []
+            parts = describe(self.desk.store.notes.detail(note.id)) if note else []
         except NotFoundError:  # another process has just removed it
             parts = []
         self._detail.show(*parts, keep_scroll=note is not None and note.id == self._described)
         self._described = note.id if note else None
-
-    def _fit(self) -> None:
-        width = self.rows.size.width - self.rows.styles.scrollbar_size_vertical
-        self._titles.show(column_titles(width, self._view.channel is None))
-        if self._detail.display and not self._detail.virtual_size.height:
-            self._describe()
 
     def _draw(self, note: Note, width: int) -> Text:
         return draw_note(note, width, self._view.channel is None)

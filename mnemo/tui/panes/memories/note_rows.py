@@ -2,6 +2,8 @@
 
 from rich.console import RenderableType
 from rich.text import Text
+from textual.strip import Strip
+from textual.widget import Widget
 
 from mnemo.core import phrases
 from mnemo.core.model import Note, State, Tier
@@ -9,15 +11,25 @@ from mnemo.memory import note_report
 from mnemo.memory.notes import NoteDetail
 from mnemo.tui.text import cell, plain
 from mnemo.tui.widgets.clicks import clickable
+from mnemo.tui.widgets.drawing import SCROLLBAR, to_strip
 from mnemo.tui.widgets.row_list import GUTTER
 from mnemo.tui.widgets.text_panel import facts_table
 
 _PIN, _AGE, _LIFE, _BUTTON = 2, 5, 8, 9
 
 
-def column_titles(width: int, with_channel: bool) -> Text:
-    values = ("Note", "Channel", "Key", "Age", "Expires")
-    return Text(" " * (GUTTER + _PIN)) + _columns(values, width - GUTTER, with_channel, "muted")
+class ColumnTitles(Widget):
+    _with_channel = True
+
+    def name_channels(self, with_channel: bool) -> None:
+        if with_channel != self._with_channel:
+            self._with_channel = with_channel
+            self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        values, width = ("Note", "Channel", "Key", "Age", "Expires"), self.size.width
+        titles = _columns(values, width - GUTTER - SCROLLBAR, self._with_channel, "muted")
+        return to_strip(self, Text(" " * (GUTTER + _PIN)) + titles, width, self.rich_style)
 
 
 def draw_note(note: Note, width: int, with_channel: bool) -> Text:
@@ -37,7 +49,7 @@ def describe(detail: NoteDetail) -> list[RenderableType]:
 def _columns(values: tuple[str, ...], width: int, with_channel: bool, style: str) -> Text:
     text, channel, key, age, life = values
     room = width - _PIN - _AGE - _LIFE - _BUTTON
-    extra = [(channel, min(16, room // 6))] if with_channel else []
+    extra = [(channel, min(18, room // 5))] if with_channel else []
     if room >= (90 if with_channel else 60):
         extra.append((key, min(24, room // 4)))
     line = cell(text, room - sum(size + 1 for _, size in extra), style)

@@ -99,12 +99,13 @@ class Sources(Step):
     def _draw(self, channel: Channel, width: int) -> Text:
         name = min(30, width // 3)
         return (
-            cell(f" {channel.name}", name)
+            Text(" ")
+            + cell(channel.name, name)
             + cell(counted(channel.notes, "note"), 14, "muted", right=True)
             + cell(spell_retention(channel.retention_days), 11, "muted", right=True)
             + cell(channel.privacy, 9, "muted", right=True)
             + "  "
-            + cell(", ".join(channel.keywords), width - name - 37, "muted")
+            + cell(", ".join(channel.keywords), width - name - 38, "muted")
         )
 
 

@@ -73,7 +73,7 @@ class ReviewPane(ListPane):
         self.rows.border_subtitle = marked + counted(len(self._ids), "proposal")
 
     def on_row_list_moved(self) -> None:
-        self.run_worker(self._describe(), group="detail", exclusive=True)
+        self.start(self._describe)
 
     async def action_accept(self) -> None:
         await self.desk.change(partial(self.desk.store.review.accept, self.take(self.chosen())))

@@ -1,0 +1,31 @@
+"""The screens that are kept as snapshots and as screenshots, each reached by typing in the demo."""
+
+from driving import Person
+
+SCENES = {
+    "memories": "jjj",
+    "search": "/commit",
+    "topics": "t",
+    "forgotten": "[",
+    "note": "jjj\n",
+    "new-note": "n",
+    "erase": "jjjX",
+    "review": "2j",
+    "merge-sources": "3jjj  ",
+    "merge-conflicts": "3jjj  \njj\nlantern\n",
+    "merge-preview": "3jjj  \njj\nlantern\n\n",
+    "palette": ":chan",
+    "help": "?",
+    "theme-light": "Tlight\njjj",
+    "theme-high-contrast": "Thigh\n2j",
+}
+
+
+async def act(pilot, scene):
+    me = Person(pilot)
+    await me.settle()
+    for key in SCENES[scene]:
+        await me.type(key)
+    for field in me.app.screen.query("Input, TextArea"):
+        field.cursor_blink = False
+    await me.settle()

@@ -1,0 +1,72 @@
+import pytest
+from helpers import files_holding, import_records, said, texts
+from transcripts import claude_record, claude_user, write_jsonl
+
+from mnemo import MergeRequest, MnemoError, Store
+from mnemo.db.backups import back_up
+from mnemo.db.connection import Connection
+
+
+def test_no_file_holds_an_erased_note_in_any_wording(store, home):
+    import_records(store, [{"text": f"Filler number {number} " * 9} for number in range(600)])
+    note = store.remember("The zanzibar plan " + "long " * 2000, key="quixotic", topic="xylophones", channel="a")
+    store.notes.edit(note.id, "The marmalade plan", key="other", topic="plans")
+    store.remember("The marmalade plan", channel="b")
+    store.merge.apply(MergeRequest(["a", "b"], "c", "drop-duplicates"))
+    sql = Connection(home / "mnemo.db")
+    back_up(sql, "test")
+    sql.close()
+    with Store.open(home) as another:  # an open reader keeps the WAL from being removed
+        assert another.search("marmalade").notes
+        erased = store.eraser.erase([note.id])
+        for word in ("zanzibar", "marmalad", "quixot", "xylophon"):
+            assert files_holding(home, word) == []
+    assert (len(erased.notes), erased.still_in, store.notes.count(), store.damage()) == (2, [], 600, [])
+    assert len(list((home / "backups").iterdir())) == 1
+
+
+def test_a_text_that_another_note_once_had_is_erased_too(store, home):
+    edited = store.remember("The zanzibar plan")
+    store.notes.edit(edited.id, "Another plan")
+    store.eraser.erase([store.remember("The zanzibar plan").id])
+    assert (files_holding(home, "zanzibar"), texts(store.list())) == ([], ["Another plan"])
+
+
+def test_sources_stay_unless_asked_for_and_the_person_is_told(store, home):
+    said(store, "I prefer zanzibar coffee.")
+    [note] = store.review.accept(store.review.ids()).notes
+    erased = store.eraser.erase([note])
+    assert (erased.still_in, len(store.search("zanzibar").messages)) == (["message:1"], 1)
+    store.eraser.erase(erased.still_in)
+    assert files_holding(home, "zanzibar") == []
+
+
+def test_erased_sources_are_not_imported_again(store, home, tmp_path):
+    records = [
+        claude_user("I prefer zanzibar coffee."),
+        claude_user("thanks"),
+        claude_record("ai-title", aiTitle="Zanzibar coffee"),
+    ]
+    file = write_jsonl(tmp_path / "session.jsonl", records)
+    store.import_files(file)
+    store.distill()
+    store.eraser.erase(store.review.accept(store.review.ids()).notes, with_sources=True)
+    assert store.import_files(file).messages == 0
+    assert (files_holding(home, "zanzibar"), store.stats().messages) == ([], 1)
+
+
+def test_a_note_whose_source_is_gone_says_so(store):
+    said(store, "I prefer zanzibar coffee.")
+    [note] = store.review.accept(store.review.ids()).notes
+    store.eraser.erase(["message:1"])
+    detail = store.notes.detail(note)
+    assert (detail.sources, detail.sources_gone) == ([], 1)
+
+
+def test_undo_after_an_erase_reverts_nothing_else(store):
+    kept = store.remember("Kept")
+    store.eraser.erase([store.remember("Gone").id])
+    with pytest.raises(MnemoError, match="cannot be undone"):
+        store.undo()
+    assert store.list() == [kept]
+    assert store.remember("Gone").text == "Gone"
