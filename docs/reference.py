@@ -1,0 +1,64 @@
+"""Remakes commands.md and keys.md from the code: python docs/reference.py"""
+
+from pathlib import Path
+
+import click
+
+from mnemo.cli.commands import mnemo
+from mnemo.tui.actions import ACTIONS, GROUP_TITLES
+
+MADE = "<!-- Made by docs/reference.py. -->"
+COMMANDS = f"""{MADE}
+# Commands
+
+Data goes to stdout; progress and messages go to stderr. The exit status is 0 on success (an empty result included),
+1 on a refusal or failure, with one line that names the cause, and 2 on wrong usage. `--json` prints one JSON value,
+with times in ISO 8601. Lists are tables in a terminal (up to 500 rows) and tab-separated lines otherwise. Nothing
+prompts unless stdin is a terminal: a command that would ask is refused without `--yes`.
+
+For completion, add `eval "$(mnemo completion bash)"` (or `zsh`) to your shell's start-up file; for fish,
+`mnemo completion fish | source`.
+"""
+KEYS = f"""{MADE}
+# Keys
+
+To change a key, name its action in `config.toml`. `mnemo config` prints the whole table in that form.
+
+```toml
+[keys]
+forget = "x,delete"
+```
+
+A key that is unknown, or taken by another action of the same pane, is named at start-up and left out.
+"""
+
+
+def describe(command, path):
+    context = click.Context(command, info_name=path)
+    usage = " ".join(command.collect_usage_pieces(context)).replace("[OPTIONS]", "").strip()
+    options = [option.get_help_record(context) for option in command.params if isinstance(option, click.Option)]
+    lines = [f"\n## `{f'{path} {usage}'.strip()}`\n", command.help, *([""] if options else [])]
+    lines += [f"- `{name}`: {text}" for name, text in options]
+    for name, child in getattr(command, "commands", {}).items():
+        lines.append(describe(child, f"{path} {name}"))
+    return "\n".join(lines)
+
+
+def key_tables():
+    lines = []
+    for group, title in GROUP_TITLES.items():
+        lines += [f"\n## {title}\n", "| keys | action | what it does |", "|---|---|---|"]
+        for action in ACTIONS.values():
+            if action.group == group:
+                keys = " ".join(f"`{key}`" for key in action.keys.split(","))
+                lines.append(f"| {keys} | `{action.name}` | {action.help} |")
+    return "\n".join(lines)
+
+
+def pages():
+    return {"commands.md": f"{COMMANDS}{describe(mnemo, 'mnemo')}\n", "keys.md": f"{KEYS}{key_tables()}\n"}
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        Path(__file__).with_name(name).write_text(text, encoding="utf-8")
