@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 from mnemo.config.home import Home
 from mnemo.core.errors import MnemoError, StorageError
 from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER, Note, Outcome, State, View
-from mnemo.core.refs import Id
+from mnemo.core.refs import Id, Ids, listed
 from mnemo.db.database import Database
 from mnemo.gate import clean
 from mnemo.gate.routing import FIRST_CHANNELS
@@ -128,8 +128,8 @@ class Store:
     ) -> "Found":
         return self.finder.search(query, limit, channel, include_private)
 
-    def forget(self, *ids: Id) -> Outcome:
-        return self.notes.forget(ids)
+    def forget(self, *ids: Ids) -> Outcome:
+        return self.notes.forget([each for some in ids for each in listed(some)])
 
     def undo(self, change: Id | None = None) -> Undone:
         return self.history.undo(change)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 
 from mnemo.cli.commands import mnemo
@@ -15,7 +16,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         try:
-            mnemo(prog_name="mnemo")
+            mnemo(list(map(_as_text, sys.argv[1:])), prog_name="mnemo")
         finally:
             sys.stdout.flush()
     except MnemoError as error:
@@ -27,3 +28,8 @@ def main() -> None:
         if not isinstance(error, BrokenPipeError):
             say(f"mnemo: {error.filename or 'cannot write'}: {error.strerror}")
         sys.exit(1)
+
+
+def _as_text(argument: str) -> str:
+    """No option has a space in its name, so "- buy milk" is text. A space in front tells Click so."""
+    return f" {argument}" if re.match(r"-[^=\s]*\s", argument) else argument

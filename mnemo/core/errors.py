@@ -9,5 +9,9 @@ class NotFoundError(MnemoError):
     """No note, proposal, channel or message has the given id or name."""
 
 
+class EditedMeanwhileError(MnemoError):
+    """Someone else changed the same thing after it was read."""
+
+
 class StorageError(MnemoError):
     """The disk or the database failed; the change in hand was not made."""

@@ -6,6 +6,7 @@ from mnemo.core.errors import NotFoundError
 from mnemo.core.text import shorten
 
 Id = int | str  # an id, or its digits
+Ids = Id | Iterable[Id]
 _MESSAGE = "message:"
 
 
@@ -30,9 +31,14 @@ def parse_id(value: Id, noun: str) -> int:
     return int(digits)
 
 
-def parse_ids(values: Iterable[Id], noun: str) -> list[int]:
+def listed(values: Ids) -> list[Id]:
+    """One id stands for a list of one: "12" is never read as 1 and 2."""
+    return [values] if isinstance(values, int | str) else list(values)
+
+
+def parse_ids(values: Ids, noun: str) -> list[int]:
     """Each id once, in the order given."""
-    return list(dict.fromkeys(parse_id(value, noun) for value in ([values] if isinstance(values, str) else values)))
+    return list(dict.fromkeys(parse_id(value, noun) for value in listed(values)))
 
 
 def unknown(noun: str, value: Id) -> NotFoundError:

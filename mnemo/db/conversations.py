@@ -140,12 +140,11 @@ class ConversationTable(ScopedTables):
     def complete(self, change: Recorder, message_id: int, text: str) -> None:
         change.update(Message, [message_id], text=text, terms=extra_terms(text))
 
-    def set_title(self, change: Recorder, conversation_id: int, title: str) -> None:
-        change.update(Conversation, [conversation_id], title=title)
+    def update(self, change: Recorder, ids: Iterable[int], **values: object) -> int:
+        return change.update(Conversation, ids, **values)
 
-    def move(self, change: Recorder, sources: Iterable[int], target: int) -> None:
-        ids = self._sql.column(Conversation.select(Conversation.id).where(among(Conversation.channel, sources)))
-        change.update(Conversation, ids, channel=target)
+    def in_channels(self, channels: Iterable[int]) -> list[int]:
+        return self._sql.column(Conversation.select(Conversation.id).where(among(Conversation.channel, channels)))
 
     def undistilled(self, limit: int) -> list[int]:
         mine = Message.select(Message.id).where(Message.id == Undistilled.message, Message.scope == self._scope)

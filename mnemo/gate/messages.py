@@ -52,8 +52,8 @@ class MessageGate:
             identity = digest(home, name) if conversation.unique_ids else digest(home, name, incoming.role, text)
         return Admitted(conversation, home, NewMessage(identity, name, incoming.role, speaker, time, text))
 
-    def store(self, change: Recorder, router: Router, batch: Sequence[Admitted]) -> tuple[int, int]:
-        """Returns how many conversations and messages were new."""
+    def store(self, change: Recorder, router: Router, batch: Sequence[Admitted]) -> tuple[int, int, int]:
+        """Returns how many conversations and messages were new, and how many known conversations moved."""
         table = self._db.conversations
         identities = [each.message.identity for each in batch]
         known, erased = table.known_messages(identities), self._db.erasure.erased(identities)
@@ -65,7 +65,10 @@ class MessageGate:
             elif identity not in erased:
                 new.setdefault(identity, each)
 
-        ids = table.known_conversations({each.conversation_identity for each in new.values()})
+        ids = table.known_conversations({each.conversation_identity for each in batch})
+        moved = 0
+        if self._channel is not None and ids:
+            moved = table.update(change, ids.values(), channel=router.chosen(change, self._channel).channel.id)
         openings: dict[int, Admitted] = {}
         for each in new.values():
             if each.conversation_identity not in ids:
@@ -74,13 +77,13 @@ class MessageGate:
         ids.update(zip(openings, made, strict=True))
         table.append(change, [(ids[each.conversation_identity], each.message) for each in new.values()])
         self._added_to.update((ids[each.conversation_identity], each.conversation) for each in new.values())
-        return len(made), len(new)
+        return len(made), len(new), moved
 
     def store_titles(self, change: Recorder) -> None:
         """Call it at the end of the file, since a title may come after the messages."""
         for conversation_id, conversation in self._added_to.items():
             if conversation.title:
-                self._db.conversations.set_title(change, conversation_id, clean.title(conversation.title))
+                self._db.conversations.update(change, [conversation_id], title=clean.title(conversation.title))
 
     def _conversation(self, change: Recorder, router: Router, first: Admitted) -> NewConversation:
         incoming = first.conversation

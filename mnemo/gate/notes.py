@@ -96,6 +96,11 @@ class NoteGate:
     def revise(self, note: Note, text: str) -> None:
         if note.tier == Tier.PERMANENT:
             raise MnemoError(f"note {note.id} is permanent, so its text cannot change; forget it and save a new one")
+        home = self.router.get(note.channel).id
+        for twin in self._db.notes.with_fingerprints([fingerprint(text)]):
+            same_place = twin.id != note.id and twin.state == State.ACTIVE and twin.channel == home
+            if same_place and note.key in (None, twin.key):
+                raise MnemoError(f"note {twin.id} in {note.channel} already says that")
         self._db.notes.revise(self._change, note, text)
 
     def add_imported(self, routed: Sequence[tuple[Draft, Route]]) -> int:

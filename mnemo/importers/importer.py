@@ -37,6 +37,7 @@ class ImportReport:
     conversations: int = 0
     messages: int = 0
     notes: int = 0
+    moved: int = 0  # known conversations, to the channel that was named
     skipped: list[str] = field(default_factory=list)  # the reasons
     bad_records: int = 0
     failed: list[str] = field(default_factory=list)  # those of `skipped` that are about a path that was asked for
@@ -46,7 +47,8 @@ class ImportReport:
     @property
     def summary(self) -> str:
         counts = {"conversation": self.conversations, "message": self.messages, "note": self.notes}
-        return "Imported " + (", ".join(counted(n, noun) for noun, n in counts.items() if n) or "nothing new")
+        new = ", ".join(counted(n, noun) for noun, n in counts.items() if n) or "nothing new"
+        return f"Imported {new}" + (f"; moved {counted(self.moved, 'known conversation')}" if self.moved else "")
 
 
 class Importer:
@@ -153,9 +155,10 @@ class Importer:
                 if routed:
                     report.notes += note_gate.add_imported(routed)
                 if messages:
-                    conversations, added = gate.store(change, note_gate.router, messages)
+                    conversations, added, moved = gate.store(change, note_gate.router, messages)
                     report.conversations += conversations
                     report.messages += added
+                    report.moved += moved
                 if last:
                     gate.store_titles(change)
                 report.change = change.finish(report.summary).change

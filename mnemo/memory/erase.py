@@ -1,10 +1,9 @@
 """Erasing for good. Unlike forgetting, it cannot be undone."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mnemo.core.model import Note, State, View
-from mnemo.core.refs import Id, is_message_ref, message_id, message_ref, unknown
+from mnemo.core.refs import Ids, is_message_ref, listed, message_id, message_ref, unknown
 from mnemo.core.text import counted
 from mnemo.core.words import query_terms
 from mnemo.db.database import Database
@@ -36,9 +35,9 @@ class Eraser:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def plan(self, ids: Iterable[Id]) -> ErasePlan:
+    def plan(self, ids: Ids) -> ErasePlan:
         """`ids` are note ids or message refs."""
-        db, asked = self._db, list(ids)
+        db, asked = self._db, listed(ids)
         messages = sorted({message_id(str(each)) for each in asked if is_message_ref(each)})
         if missing := set(messages) - set(db.conversations.existing(messages)):
             raise unknown("message", min(missing))
@@ -51,7 +50,7 @@ class Eraser:
             sources.update(linked, db.conversations.beside(linked, _wording(note)))
         return ErasePlan(notes, messages, sorted(sources - set(messages)))
 
-    def erase(self, ids: Iterable[Id], with_sources: bool = False) -> Erased:
+    def erase(self, ids: Ids, with_sources: bool = False) -> Erased:
         db = self._db
         with db.writing():
             plan = self.plan(ids)

@@ -17,7 +17,7 @@ from mnemo.memory.overlap import Conflict, Overlap, find_overlap
 
 @dataclass(frozen=True, slots=True)
 class MergeRequest:
-    sources: Sequence[str]
+    sources: str | Sequence[str]
     into: str  # a new channel, an existing one, or one of the sources
     strategy: str = Strategy.KEEP_ALL
     keep: Mapping[str, int | None] = field(default_factory=dict)  # by key: the note that wins, or None for all
@@ -66,7 +66,7 @@ class Merger:
             self._archive_overlap(change, overlap)
             # Forgotten and archived notes move too, so that restoring one later does not reopen its old channel.
             db.notes.update(change, db.notes.in_channels(sources), channel=target)
-            db.conversations.move(change, sources, target)
+            db.conversations.update(change, db.conversations.in_channels(sources), channel=target)
             db.channels.update(change, sources, archived=True, merged_into=target)
             return change.finish(f"Merged {', '.join(channel.name for channel in plan.sources)} into {plan.into}")
 
@@ -104,7 +104,8 @@ class Merger:
     def _channels(self, request: MergeRequest) -> tuple[list[Channel], str, Channel | None]:
         router = Router(self._db)
         into = clean.channel_name(request.into)
-        sources = [channel for channel in dict.fromkeys(map(router.get, request.sources)) if channel.name != into]
+        named = [request.sources] if isinstance(request.sources, str) else request.sources
+        sources = [channel for channel in dict.fromkeys(map(router.get, named)) if channel.name != into]
         if not sources:
             raise MnemoError("a merge needs a source channel other than its target")
         for channel in sources:
@@ -113,13 +114,18 @@ class Merger:
         return sources, into, router.find(into)
 
     def _archive_overlap(self, change: Recorder, overlap: Overlap) -> None:
-        """A note that stays takes over the pin of those that give way to it, and a duplicate's sources and lifetime."""
+        """A note that stays takes over the pin and the lifetime of those that give way, and a duplicate's sources."""
         notes = self._db.notes
         kept_for = {dropped.id: kept.id for dropped, kept in overlap.duplicates}
         notes.link(change, [(kept_for[note], message) for note, message in notes.sources(kept_for)])
-        outlived = [(dropped, kept) for dropped, kept in overlap.duplicates if dropped.tier == Tier.MUTABLE]
-        notes.update(change, [kept.id for _, kept in outlived if kept.tier == Tier.EPHEMERAL], tier=Tier.MUTABLE)
-        renewed = [kept.id for dropped, kept in overlap.duplicates if dropped.touched > kept.touched]
+        # Duplicates go first, since the one that stays may in turn lose a conflict.
+        lasting, renewed = set[int](), set[int]()
+        for dropped, kept in [*overlap.duplicates, *overlap.replaced]:
+            if kept.tier == Tier.EPHEMERAL and (dropped.tier == Tier.MUTABLE or dropped.id in lasting):
+                lasting.add(kept.id)
+            if dropped.touched > kept.touched or dropped.id in renewed:
+                renewed.add(kept.id)
+        notes.update(change, lasting, tier=Tier.MUTABLE)
         notes.update(change, renewed, touched=change.time)
         pinned = {kept.id for dropped, kept in overlap.duplicates if dropped.pinned}
         pinned |= {kept.id for dropped, kept in overlap.replaced if dropped.pinned or dropped.id in pinned}

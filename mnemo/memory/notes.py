@@ -1,13 +1,14 @@
 """Reading, saving and changing notes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mnemo.core.choices import choose
-from mnemo.core.errors import MnemoError
+from mnemo.core.errors import EditedMeanwhileError, MnemoError
 from mnemo.core.model import Author, Change, Message, Note, Outcome, Revision, State, Tier, View
-from mnemo.core.refs import Id, message_id, parse_ids, unknown
-from mnemo.core.text import counted
+from mnemo.core.refs import Id, Ids, message_id, parse_ids, unknown
+from mnemo.core.retention import spell_retention
+from mnemo.core.text import counted, shorten
 from mnemo.db.database import Database
 from mnemo.db.notes import Outline
 from mnemo.gate import clean
@@ -87,9 +88,18 @@ class Notes:
             return change.finish(f"{saved.value} note {note_id} in {self.get(note_id).channel}", [note_id])
 
     def edit(
-        self, note_id: Id, text: str | None = None, *, key: str | None = None, topic: str | None = None
+        self,
+        note_id: Id,
+        text: str | None = None,
+        *,
+        key: str | None = None,
+        topic: str | None = None,
+        revision: int | None = None,
     ) -> Outcome:
-        """Changes what is given. An empty key removes the key, and an empty topic lets mnemo pick one."""
+        """Changes what is given. An empty key removes the key, and an empty topic lets mnemo pick one.
+
+        With `revision`, a new text is refused if the note has been reworded since that revision was read.
+        """
         with self._db.journal.record() as change:
             note = self.get(note_id)
             require_active(note.id, note.state)
@@ -97,26 +107,31 @@ class Notes:
             new_key = note.key if key is None else clean.label(key, "a key")
             new_topic = note.topic if topic is None else clean.topic(topic) or guess_topic(new_text, new_key)
             if new_text != note.text:
+                if revision not in (None, note.revision):
+                    raise EditedMeanwhileError(f'note {note.id} was changed meanwhile, to "{shorten(note.text, 120)}"')
                 NoteGate(self._db, change).revise(note, new_text)
             self._db.notes.update(change, [note.id], key=new_key, topic=new_topic)
             return change.finish(f"Edited note {note.id}" if change.id else "Nothing changed", [note.id])
 
-    def pin(self, ids: Iterable[Id], pinned: bool = True) -> Outcome:
+    def pin(self, ids: Ids, pinned: bool = True) -> Outcome:
         with self._db.journal.record() as change:
             chosen = [note.id for note in self._active(ids) if note.pinned != pinned]
             # The clock restarts, or a note that was pinned for long would expire the moment it is unpinned.
             self._db.notes.update(change, chosen, pinned=pinned, touched=change.time)
             return change.finish(f"{'Pinned' if pinned else 'Unpinned'} {name_notes(chosen)}", chosen)
 
-    def move(self, ids: Iterable[Id], channel: str) -> Outcome:
+    def move(self, ids: Ids, channel: str) -> Outcome:
         with self._db.journal.record() as change:
             notes = self._active(ids)
-            target = Router(self._db).chosen(change, channel).channel
+            router = Router(self._db)
+            is_new = router.find(channel) is None
+            target = router.chosen(change, channel).channel
             chosen = [note.id for note in notes if note.channel != target.id]
             self._db.notes.update(change, chosen, channel=target.id, routed="moved by hand", touched=change.time)
-            return change.finish(f"Moved {name_notes(chosen)} to {target.name}", chosen)
+            made = f", a new channel that keeps notes {spell_retention(target.retention_days)}" if is_new else ""
+            return change.finish(f"Moved {name_notes(chosen)} to {target.name}{made}", chosen)
 
-    def forget(self, ids: Iterable[Id]) -> Outcome:
+    def forget(self, ids: Ids) -> Outcome:
         with self._db.journal.record() as change:
             notes = find_notes(self._db, ids)
             chosen = [note.id for note in notes if note.state != State.FORGOTTEN]
@@ -125,7 +140,7 @@ class Notes:
             self._db.notes.update(change, chosen, state=State.FORGOTTEN, state_reason=None)
             return change.finish(f"Forgot {name_notes(chosen)}", chosen)
 
-    def restore(self, ids: Iterable[Id]) -> Outcome:
+    def restore(self, ids: Ids) -> Outcome:
         """Brings back forgotten or archived notes with a fresh clock, and reopens their channels if need be."""
         with self._db.journal.record() as change:
             notes = [note for note in find_notes(self._db, ids) if note.state != State.ACTIVE]
@@ -142,14 +157,14 @@ class Notes:
             self._db.notes.update(change, expired, state=State.ARCHIVED, state_reason="its retention ran out")
             return change.finish(f"Archived {counted(len(expired), 'expired note')}", expired)
 
-    def _active(self, ids: Iterable[Id]) -> list[Outline]:
+    def _active(self, ids: Ids) -> list[Outline]:
         notes = find_notes(self._db, ids)
         for note in notes:
             require_active(note.id, note.state)
         return notes
 
 
-def find_notes(db: Database, ids: Iterable[Id]) -> list[Outline]:
+def find_notes(db: Database, ids: Ids) -> list[Outline]:
     """All of the notes, or an error that names the first unknown id."""
     wanted = parse_ids(ids, "note")
     found = {note.id: note for note in db.notes.outlines(wanted)}

@@ -1,11 +1,11 @@
 """The review queue: what the distiller proposed, and the person's decisions on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mnemo.core.errors import MnemoError, NotFoundError
 from mnemo.core.model import Author, Decision, Message, Note, Outcome, Privacy, Proposal
-from mnemo.core.refs import Id, message_id, parse_ids
+from mnemo.core.refs import Id, Ids, message_id, parse_ids
 from mnemo.core.text import counted
 from mnemo.db.database import Database
 from mnemo.gate.notes import NoteGate, draft
@@ -49,7 +49,7 @@ class Review:
                 return ProposalDetail(proposal, dialogue, old, old.channel)
             return ProposalDetail(proposal, dialogue, nearest_note(db, proposal.text), route.channel.name)
 
-    def accept(self, ids: Iterable[Id], *, text: str | None = None, channel: str | None = None) -> Outcome:
+    def accept(self, ids: Ids, *, text: str | None = None, channel: str | None = None) -> Outcome:
         """Saves each as a note with its sources: in other words if `text` is given, elsewhere if `channel` is."""
         db = self._db
         with db.journal.record() as change:
@@ -77,21 +77,21 @@ class Review:
             )
             return change.finish(f"Accepted {_name(proposals)}{where}", notes)
 
-    def reject(self, ids: Iterable[Id]) -> Outcome:
+    def reject(self, ids: Ids) -> Outcome:
         """The same statement is never proposed again."""
         with self._db.journal.record() as change:
             proposals = self._find(ids)
             self._db.proposals.decide(change, [proposal.id for proposal in proposals], Decision.REJECTED)
             return change.finish(f"Rejected {_name(proposals)}")
 
-    def skip(self, ids: Iterable[Id]) -> Outcome:
+    def skip(self, ids: Ids) -> Outcome:
         """Sends them to the back of the queue."""
         with self._db.journal.record() as change:
             proposals = self._find(ids)
             self._db.proposals.send_to_back(change, [proposal.id for proposal in proposals])
             return change.finish(f"Skipped {_name(proposals)}")
 
-    def _find(self, ids: Iterable[Id]) -> list[Proposal]:
+    def _find(self, ids: Ids) -> list[Proposal]:
         wanted = parse_ids(ids, "proposal")
         found = self._db.proposals.waiting(wanted)
         if missing := set(wanted) - {proposal.id for proposal in found}:

@@ -11,7 +11,7 @@ def run_app(store: Store, demo: bool = False) -> int:
     app = MnemoApp(store, demo)
     gc.freeze()  # a full collection would walk all of the imported code, and stall a key press
     if app.run() == OPEN_DEMO:
-        return run_demo()
+        return run_demo() or run_app(store)
     if app.failure:
         raise app.failure
     return app.return_code or 0

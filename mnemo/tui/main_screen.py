@@ -18,9 +18,9 @@ from mnemo.tui.dialogs.choosing import CANCEL, Menu
 from mnemo.tui.panes.memories.pane import MemoriesPane
 from mnemo.tui.panes.pane import Pane
 from mnemo.tui.text import plain
-from mnemo.tui.widgets.bar import Bar
 from mnemo.tui.widgets.chooser import Choice
 from mnemo.tui.widgets.clicks import clickable
+from mnemo.tui.widgets.line import Line
 
 # Each pane but the first is loaded when it is first shown, so that the app opens sooner.
 PANES = {"memories": "MemoriesPane", "review": "ReviewPane", "merge": "MergePane"}
@@ -37,7 +37,7 @@ class MainScreen(Screen[None]):
         self.pane_name = "memories"
         self._panes: dict[str, Pane] = {"memories": MemoriesPane(desk)}
         self._body = Container(self.pane, id="body")
-        self._tabs, self._status, self._keys = Bar(id="tabs"), Bar(id="status"), Bar(id="keys")
+        self._tabs, self._status, self._keys = Line(id="tabs"), Line(id="status"), Line(id="keys")
         self._warning = Static(id="warning")
 
     @property

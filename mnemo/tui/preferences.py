@@ -32,6 +32,7 @@ def load_preferences(home: Home) -> Preferences:
     problems += [f"{home.settings}: {problem}" for problem in keymap.problems]
     theme = settings.theme.lower()
     if theme not in themes:
-        problems.append(f'{home.settings}: there is no theme "{settings.theme}"; there are {", ".join(themes)}')
+        if not any(path.stem.lower() == theme for path in home.themes.glob("*")):  # a broken one is named above
+            problems.append(f'{home.settings}: there is no theme "{settings.theme}"; there are {", ".join(themes)}')
         theme = Settings().theme
     return Preferences(theme, themes, keymap, problems)

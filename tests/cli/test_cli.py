@@ -143,3 +143,7 @@ def test_short_commands_load_nothing_heavy(store):
     loaded = subprocess.run(command, capture_output=True, text=True, env=os.environ).stderr.split()
     assert "peewee" in loaded
     assert not {"textual", "rich", "yaml", "filelock", "numpy"} & set(loaded)
+
+
+def test_a_text_may_start_with_a_dash():
+    assert run_json("remember", "- buy chalk", "-c", "work")["text"] == "- buy chalk"

@@ -143,3 +143,11 @@ def test_a_project_has_one_channel_for_its_subfolders_and_worktrees(store, tmp_p
     store.import_files(write_jsonl(tmp_path / "sessions.jsonl", records))
     channels = [store.conversations.around(f"message:{number}")[0].channel for number in range(1, 6)]
     assert channels == ["shop", "shop", "shop", "shop-2", "general"]
+
+
+def test_naming_a_channel_moves_a_known_conversation_there(store):
+    store.channels.create("diary", privacy="private")
+    records = [{"conversation": "c", "text": "knee"}, {"conversation": "c", "text": "knee again"}]
+    import_records(store, records[:1])
+    assert import_records(store, records, channel="diary").summary == "Imported 1 message; moved 1 known conversation"
+    assert store.search("knee").messages == []

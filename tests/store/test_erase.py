@@ -70,3 +70,10 @@ def test_undo_after_an_erase_reverts_nothing_else(store):
         store.undo()
     assert store.list() == [kept]
     assert store.remember("Gone").text == "Gone"
+
+
+def test_one_id_is_not_read_as_its_digits(store):
+    for number in range(1, 13):
+        store.remember(f"Fact {number}")
+    assert store.eraser.erase("12").notes == [12]
+    assert (store.notes.pin(11).notes, store.forget([1, 2]).notes) == ((11,), (1, 2))

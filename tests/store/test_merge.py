@@ -119,3 +119,11 @@ def test_refusals_change_nothing(two, request_, cause):
     with pytest.raises(MnemoError, match=cause):
         two.merge.apply(request_)
     assert (two.list(), two.channels.all()) == before
+
+
+def test_the_winner_of_a_conflict_lives_as_long_as_the_loser_would(store, days_pass):
+    store.remember("Old", channel="personal", key="k")
+    days_pass(1)
+    winner = store.remember("New", channel="work", key="k", tier="ephemeral")
+    store.merge.apply(MergeRequest("work", "personal", "newest-wins"))
+    assert [(note.id, note.expires) for note in store.list()] == [(winner.id, None)]

@@ -161,3 +161,12 @@ def test_scopes_share_nothing(store, home, scope):
                 attempt()
         assert other.remember("Only mine", key="k").id != note.id
     assert store.list() == [note]
+
+
+def test_an_edit_neither_makes_a_duplicate_nor_overwrites_an_unseen_edit(store):
+    one, two = store.remember("One"), store.remember("Two")
+    with pytest.raises(MnemoError, match=f"note {one.id} in general already says that"):
+        store.notes.edit(two.id, "one.")
+    store.notes.edit(two.id, "Theirs")
+    with pytest.raises(MnemoError, match='changed meanwhile, to "Theirs"'):
+        store.notes.edit(two.id, "Mine", revision=two.revision)

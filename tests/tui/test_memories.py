@@ -144,3 +144,18 @@ async def test_stored_text_is_never_markup_or_control_codes(store):
             assert "[redacted] [/etc/hosts] [/" in me.screen
             assert "\x1b" not in me.screen
     assert store.notes.get(1).text == text
+
+
+async def test_escape_asks_twice_before_it_discards_a_draft(demo):
+    async with using(demo) as me:
+        await me.type("nHalf a thought")
+        await me.press("escape")
+        await me.sees("again discards")
+        await me.press("escape")
+        assert "Half a thought" not in me.screen
+
+
+async def test_a_typed_name_is_not_taken_for_a_channel_that_has_it_inside(demo):
+    async with using(demo) as me:
+        await me.type("mlog\n")
+        await me.sees("to log, a new channel")

@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from mnemo.tui.desk import Desk
 from mnemo.tui.text import plain
-from mnemo.tui.widgets.bar import Bar
+from mnemo.tui.widgets.line import Line
 
 
 class Dialog(ModalScreen[None]):
@@ -29,7 +29,7 @@ class Dialog(ModalScreen[None]):
         return [self.desk.hint("back", "Close")]
 
     def compose(self) -> ComposeResult:
-        box = Vertical(*self.body(), Bar(*self.hints(), id="keys"), id="box")
+        box = Vertical(*self.body(), Line(*self.hints(), id="keys"), id="box")
         box.border_title = plain(self._title)
         yield box
 

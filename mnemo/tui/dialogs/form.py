@@ -47,6 +47,7 @@ class Form(Dialog):
         self._fields = {field: _widget(field) for field in fields}
         self._save, self._save_label, self._then = save, save_label, then
         self._refusal = Static(id="refusal")
+        self._warned_of: dict[str, str] = {}
 
     def body(self) -> Iterable[Widget]:
         for field, widget in self._fields.items():
@@ -62,16 +63,21 @@ class Form(Dialog):
         for editor in self.query(TextArea):
             editor.move_cursor(editor.document.end)
 
+    async def action_back(self) -> None:
+        values = self._values()
+        if values != self._warned_of and any(
+            field.long and values[field.name] != field.value for field in self._fields
+        ):
+            self._warned_of = values
+            self._refuse(f"not saved: {self.desk.keymap.label('back')} again discards what you typed")
+        else:
+            await self.close()
+
     async def action_save(self) -> None:
-        values = {}
-        for field, widget in self._fields.items():
-            typed = widget.text if isinstance(widget, TextArea) else widget.value
-            values[field.name] = field.value if typed == field.shown else typed
         try:
-            await call(lambda: self._save(values))
+            await call(lambda: self._save(self._values()))
         except MnemoError as error:
-            self._refusal.update(plain(f"✗ {error}"))
-            self._refusal.display = True
+            self._refuse(str(error))
             return
         await self.close()
         if self._then:
@@ -86,6 +92,17 @@ class Form(Dialog):
 
     def action_previous_panel(self) -> None:
         self.focus_previous()
+
+    def _values(self) -> dict[str, str]:
+        values = {}
+        for field, widget in self._fields.items():
+            typed = widget.text if isinstance(widget, TextArea) else widget.value
+            values[field.name] = field.value if typed == field.shown else typed
+        return values
+
+    def _refuse(self, reason: str) -> None:
+        self._refusal.update(plain(f"✗ {reason}"))
+        self._refusal.display = True
 
 
 def _widget(field: Field) -> Input | TextArea:

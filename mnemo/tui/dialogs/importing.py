@@ -20,8 +20,8 @@ from mnemo.tui.dialogs.fields import channel_field, path_field
 from mnemo.tui.dialogs.form import Form
 from mnemo.tui.dialogs.reader import Reader
 from mnemo.tui.text import paragraphs, plain
-from mnemo.tui.widgets.bar import Bar
 from mnemo.tui.widgets.chooser import Choice
+from mnemo.tui.widgets.line import Line
 
 WELCOME = (
     "mnemo keeps what you and your AI agents said, and the notes worth remembering from it, on this machine.\n\n"
@@ -130,7 +130,7 @@ class _Importing(Dialog):
         self.cancelled = False
         self.doing = "Finding files…"
         self._progress: Progress | None = None
-        self._line, self._bar = Bar(), ProgressBar(show_eta=False)
+        self._line, self._bar = Line(), ProgressBar(show_eta=False)
 
     def body(self) -> Iterable[Widget]:
         return [self._line, self._bar]

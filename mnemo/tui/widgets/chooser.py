@@ -86,7 +86,8 @@ class Chooser(Vertical):
         if self._new:
             found = [choice for label, choice in labelled if typed in label]
             if typed and all(label != typed for label, _ in labelled):
-                found.append(self._new(self._typed.strip()))
+                # Enter completes the start of a name, but never takes one that only has the typed name inside it.
+                found.insert(sum(label.startswith(typed) for label, _ in labelled), self._new(self._typed.strip()))
         else:
             words = typed.split()
             found = [

@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.suggester import SuggestFromList
 
 from mnemo.core import phrases
-from mnemo.core.errors import MnemoError
+from mnemo.core.errors import EditedMeanwhileError, MnemoError
 from mnemo.core.model import Channel, Outcome, Privacy, State
 from mnemo.core.retention import DEFAULT_DAYS, spell_retention
 from mnemo.core.text import counted, shorten
@@ -59,10 +59,17 @@ class MemoriesPane(Browser):
         require_active(note.id, note.state)
         fields = [Field("text", note.text, long=True), Field("key", note.key or ""), Field("topic", note.topic)]
 
+        seen = note.revision
+
         async def save(values: dict[str, str]) -> None:
+            nonlocal seen
             # Only what the person changed is written, so another process's edit of the rest is kept.
             changed = {field.name: values[field.name] for field in fields if values[field.name] != field.value}
-            await self.desk.change(partial(self.desk.store.notes.edit, note.id, **changed))
+            try:
+                await self.desk.change(partial(self.desk.store.notes.edit, note.id, revision=seen, **changed))
+            except EditedMeanwhileError as error:
+                seen = self.desk.store.notes.get(note.id).revision
+                raise MnemoError(f"{error}; save again to replace that") from None
 
         await Form(self.desk, f"Edit note {note.id}", fields, save).open()
 

@@ -11,7 +11,7 @@ from mnemo.tui.desk import Desk
 from mnemo.tui.panes.merge.steps import Conflicts, Draft, PickStrategy, Preview, Sources, Step, Target
 from mnemo.tui.panes.pane import Pane
 from mnemo.tui.text import plain
-from mnemo.tui.widgets.bar import Bar
+from mnemo.tui.widgets.line import Line
 
 
 class MergePane(Pane):
@@ -27,7 +27,7 @@ class MergePane(Pane):
         self._sources, self._target = Sources(draft), Target(draft)
         self._steps = [self._sources, PickStrategy(draft), self._target, Conflicts(draft), Preview(draft, self._apply)]
         self._step: Step = self._sources
-        self._trail = Bar(id="trail")
+        self._trail = Line(id="trail")
 
     def compose(self) -> ComposeResult:
         yield self._trail

@@ -9,7 +9,7 @@ from mnemo.tui.widgets.clicks import Clicked, clicked_action
 from mnemo.tui.widgets.drawing import to_strip
 
 
-class Bar(Widget):
+class Line(Widget):
     ALLOW_SELECT = False
 
     def __init__(self, *left: Text, id: str | None = None) -> None:
