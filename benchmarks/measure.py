@@ -1,14 +1,21 @@
 """Timing and reporting."""
 
-import os
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 MNEMO = str(Path(sys.executable).with_name("mnemo"))
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\n", time.perf_counter() - start, usage.ru_maxrss, file=sys.stderr)
+sys.exit(bool(status))
+"""
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -17,10 +24,26 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+@dataclass(frozen=True)
+class Finished:
+    seconds: float
+    mebibytes: float  # at its peak
+    output: str
+
+
+def finish(*command: str, stdin: str = "") -> Finished:
+    """Runs a process to its end. A small parent starts it, since Linux counts a child's peak from its parent's size."""
+    launcher = [sys.executable, "-S", "-E", "-c", _LAUNCHER, *command]
+    result = subprocess.run(launcher, input=stdin, capture_output=True, encoding="utf-8", check=False)
+    if result.returncode:
+        sys.exit(f"{' '.join(command)[:200]} failed: {result.stderr}")
+    elapsed, kibibytes = result.stderr.split()[-2:]
+    return Finished(float(elapsed), int(kibibytes) / 1024, result.stdout)
+
+
 def cold(home: Path, *arguments: str) -> float:
     """One run of the installed command, from process start to exit."""
-    environment = {**os.environ, "MNEMO_HOME": str(home)}
-    return seconds(lambda: subprocess.run([MNEMO, *arguments], env=environment, check=True, capture_output=True))
+    return finish(MNEMO, "--home", str(home), *arguments).seconds
 
 
 def report(name: str, samples: Sequence[float]) -> None:

@@ -36,7 +36,11 @@ A key that is unknown, or taken by another action of the same pane, is named at 
 def describe(command, path):
     context = click.Context(command, info_name=path)
     usage = " ".join(command.collect_usage_pieces(context)).replace("[OPTIONS]", "").strip()
-    options = [option.get_help_record(context) for option in command.params if isinstance(option, click.Option)]
+    options = [
+        option.get_help_record(context)
+        for option in command.params
+        if isinstance(option, click.Option) and not option.hidden
+    ]
     lines = [f"\n## `{f'{path} {usage}'.strip()}`\n", command.help, *([""] if options else [])]
     lines += [f"- `{name}`: {text}" for name, text in options]
     for name, child in getattr(command, "commands", {}).items():

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from mnemo.core.errors import MnemoError, NotFoundError, StorageError
-    from mnemo.core.model import Channel, Message, Note, Order, Proposal, State, View
+    from mnemo.core.model import Channel, Message, Note, Order, Proposal, State, View, Where
     from mnemo.memory.merge import MergeRequest
     from mnemo.store import Store
 
@@ -22,6 +22,7 @@ __all__ = [
     "StorageError",
     "Store",
     "View",
+    "Where",
 ]
 
 

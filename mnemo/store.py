@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from mnemo.config.home import Home
+from mnemo.config.settings import SettingsFile
 from mnemo.core.errors import MnemoError, StorageError
-from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER, Note, Outcome, State, View
+from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER, Note, Outcome, State, View, Where
 from mnemo.core.refs import Id, Ids, listed
 from mnemo.db.database import Database
 from mnemo.gate import clean
@@ -21,10 +22,15 @@ from mnemo.memory.notes import Notes
 if TYPE_CHECKING:  # these load when they are first used, which keeps short commands quick
     from mnemo.distill.distiller import DistillReport
     from mnemo.importers.importer import ImportReport, Progress
+    from mnemo.jobs.background import Background
+    from mnemo.jobs.runner import Jobs, Maintenance
     from mnemo.memory.erase import Eraser
     from mnemo.memory.merge import Merger
     from mnemo.memory.review import Review
+    from mnemo.recall.recall import Recalled
+    from mnemo.recall.sources import Sources
     from mnemo.search.finder import Finder, Found
+    from mnemo.search.meaning import Meaning
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +45,6 @@ class Stats:
     bytes: int
 
 
-@dataclass(frozen=True, slots=True)
-class Maintenance:
-    distilled: int  # messages read
-    proposals: int
-    expired: int
-
-
 class Store:
     """One agent's memory of one user. Threads may share it, and any number of processes may open the same home."""
 
@@ -57,6 +56,7 @@ class Store:
         except OSError as error:
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StorageError(f"cannot keep a store in {home.path}: {cause}") from None
+        self.settings = SettingsFile(home.settings)
         self.notes = Notes(self._db)
         self.channels = Channels(self._db)
         self.conversations = Conversations(self._db)
@@ -85,7 +85,7 @@ class Store:
     def review(self) -> "Review":
         from mnemo.memory.review import Review
 
-        return Review(self._db)
+        return Review(self._db, lambda: self.finder)
 
     @cached_property
     def merge(self) -> "Merger":
@@ -103,7 +103,26 @@ class Store:
     def finder(self) -> "Finder":
         from mnemo.search.finder import Finder
 
-        return Finder(self._db)
+        return Finder(self._db, self.meaning)
+
+    @cached_property
+    def meaning(self) -> "Meaning":
+        from mnemo.search.meaning import Meaning
+
+        return Meaning(self._db, self.settings)
+
+    @cached_property
+    def jobs(self) -> "Jobs":
+        from mnemo.jobs.runner import Jobs
+        from mnemo.jobs.schedule import Schedule
+
+        return Jobs(self._db, self.home.lease, Schedule(self._db, self.meaning).jobs())
+
+    @cached_property
+    def sources(self) -> "Sources":
+        from mnemo.recall.sources import Sources
+
+        return Sources(self._db, lambda: self.finder)
 
     def remember(
         self,
@@ -114,19 +133,35 @@ class Store:
         topic: str | None = None,
         tier: str | None = None,
         pin: bool = False,
+        sources: Ids = (),
     ) -> Note:
         with self._db.writing():
-            saved = self.notes.save(text, channel=channel, key=key, topic=topic, tier=tier, pin=pin)
+            saved = self.notes.save(text, channel=channel, key=key, topic=topic, tier=tier, pin=pin, sources=sources)
             return self.notes.get(saved.notes[0])
 
     def list(self, *, channel: str | None = None, key: str | None = None, prefix: str | None = None) -> list[Note]:
         """Every active note, pinned ones first and then the newest. A key goes before a prefix."""
         return self.notes.all(View(channel=channel, key=key, prefix=prefix))
 
-    def search(
-        self, query: str, *, limit: int = 10, channel: str | None = None, include_private: bool = False
-    ) -> "Found":
-        return self.finder.search(query, limit, channel, include_private)
+    def search(self, query: str, *, limit: int = 10, **where: Any) -> "Found":
+        """Takes the fields of `Where`: channel, since, until, include_private and include_archived."""
+        return self.finder.search(query, Where(**where), limit, limit)
+
+    def recall(
+        self,
+        query: str = "",
+        *,
+        key: str | None = None,
+        prefix: str | None = None,
+        budget: int | None = None,
+        preview: bool = False,
+        **where: Any,
+    ) -> "Recalled":
+        """Text for a prompt: the pins and what is relevant, or else the notes with a key or a key prefix."""
+        from mnemo.recall.recall import Recall
+
+        recall = Recall(self._db, self.settings, lambda: self.finder)
+        return recall.recall(query, Where(**where), key=key, prefix=prefix, budget=budget, preview=preview)
 
     def forget(self, *ids: Ids) -> Outcome:
         return self.notes.forget([each for some in ids for each in listed(some)])
@@ -150,10 +185,20 @@ class Store:
 
         return Distiller(self._db).run(cancelled)
 
-    def maintain(self, cancelled: Callable[[], bool] = lambda: False) -> Maintenance:
-        """Does the work that is due: distils new messages, and archives expired notes."""
-        distilled = self.distill(cancelled)
-        return Maintenance(distilled.messages, distilled.proposals, len(self.notes.archive_expired().notes))
+    def maintain(
+        self,
+        *,
+        background: bool = False,
+        cancelled: Callable[[], bool] = lambda: False,
+        on_progress: Callable[[str], None] = lambda _: None,
+    ) -> "Maintenance":
+        """Does all the work that is due, to the end. The first time, that downloads the embedding model."""
+        return self.jobs.run(background, cancelled, on_progress)
+
+    def background(self) -> "Background":
+        from mnemo.jobs.background import Background
+
+        return Background(self.home.path, self.agent, self.user, self.jobs.due)
 
     def stats(self) -> Stats:
         db = self._db

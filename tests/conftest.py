@@ -1,7 +1,10 @@
 import os
+import subprocess
+import sys
 import time
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from mnemo import Store
@@ -9,6 +12,10 @@ from mnemo.core import clock
 
 settings.register_profile("quick", derandomize=True, database=None, deadline=None)
 settings.load_profile("quick")
+
+# No test reads the real model cache or downloads by accident; `model_folder` is the one way to a real model.
+OWN_ENVIRONMENT = dict(os.environ)
+os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=os.devnull)
 
 NOON = 1_778_241_600_000  # 2026-05-08T12:00:00Z
 
@@ -49,3 +56,27 @@ def days_pass(monkeypatch):
         now[0] += int(days * clock.DAY)
 
     return advance
+
+
+@pytest.fixture(scope="session")
+def model_folder(pytestconfig):
+    """The default embedding model, downloaded once into pytest's cache."""
+    cache = pytestconfig.cache.mkdir("models")
+    pattern = "hub/*/snapshots/*/onnx/model_quantized.onnx"
+    fetch = "from mnemo.embedding.files import download; download('Xenova/all-MiniLM-L6-v2', lambda *_: None)"
+    with FileLock(cache / "lock"):
+        if not any(cache.glob(pattern)):
+            environment = OWN_ENVIRONMENT | {"HF_HOME": str(cache), "HF_HUB_CACHE": str(cache / "hub")}
+            subprocess.run([sys.executable, "-c", fetch], env=environment | {"HF_HUB_OFFLINE": "0"}, check=False)
+    return next((file.parents[1] for file in cache.glob(pattern)), None) or pytest.skip("cannot download the model")
+
+
+@pytest.fixture
+def with_meaning(store, model_folder):
+    store.settings.save(embedding_model=str(model_folder))
+    return store
+
+
+@pytest.fixture(params=["words", "meaning"])
+def either_way(request):
+    return request.getfixturevalue("store" if request.param == "words" else "with_meaning")

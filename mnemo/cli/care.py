@@ -1,15 +1,14 @@
 """Commands that look after the store."""
 
+import os
 import sys
 
 import click
 
 from mnemo.cli.options import Session, json_option, one_of
-from mnemo.cli.output import as_plain_data, say, show, show_facts, show_json, show_result, show_table
-from mnemo.config.home import Home
+from mnemo.cli.output import as_plain_data, say, show, show_facts, show_json, show_result, show_table, status_line
 from mnemo.core import phrases
 from mnemo.core.errors import StorageError
-from mnemo.core.text import counted
 
 
 @click.command()
@@ -36,15 +35,23 @@ def history(session: Session, limit: int, as_json: bool) -> None:
 
 
 @click.command()
+@click.option("--background", is_flag=True, hidden=True)  # as the app and the MCP server run it
 @json_option
 @click.pass_obj
-def maintain(session: Session, as_json: bool) -> None:
-    """Do the work that is due: distil new messages, and archive expired notes."""
-    done = session.store.maintain()
-    if as_json:
-        show_json(done)
-    else:
-        show(f"Made {counted(done.proposals, 'proposal')}, and archived {counted(done.expired, 'expired note')}")
+def maintain(session: Session, background: bool, as_json: bool) -> None:
+    """Do all the work that is due, such as distilling and embedding. It downloads the model the first time."""
+    if background:
+        parent = os.getppid()
+        if hasattr(os, "nice"):
+            os.nice(10)
+        done = session.store.maintain(background=True, cancelled=lambda: os.getppid() != parent)
+        show(", ".join(done.news).capitalize())
+        return
+    with status_line() as tell:
+        done = session.store.maintain(on_progress=tell)
+    show_result(done, as_json)
+    for failure in done.failures:
+        say(f"mnemo: warning: {failure}")
 
 
 @click.command()
@@ -57,6 +64,7 @@ def stats(session: Session, as_json: bool) -> None:
         show_json(figures)
     else:
         show_facts([(name, f"{number:,}") for name, number in as_plain_data(figures).items()])
+        show(session.store.meaning.status().summary)
 
 
 @click.command()
@@ -66,17 +74,20 @@ def doctor(session: Session, as_json: bool) -> None:
     """Check the store, the settings and the themes. Exits with 1 if the store is damaged."""
     from mnemo.tui.preferences import load_preferences
 
-    home = Home.find()
+    home, problems = session.home, load_preferences(session.home).problems
+    meaning = None
     try:
-        damage = list(session.open_store().damage())
+        store = session.open_store()
+        if not (damage := list(store.damage())):
+            problems += store.jobs.failures()
+            meaning = store.meaning.status().summary
     except StorageError as error:
         damage = [str(error)]
-    problems = load_preferences(home).problems
     if as_json:
-        show_json({"ok": not damage, "home": str(home.path), "damage": damage, "problems": problems})
+        show_json({"ok": not damage, "home": str(home.path), "damage": damage, "problems": problems, "search": meaning})
     else:
         findings = [*(("damage", line) for line in damage), *(("problem", line) for line in problems)]
-        show_facts([("home", home.path), *(findings or [("store", "sound")])])
+        show_facts([("home", home.path), *(findings or [("store", "sound")]), ("search", meaning or "unknown")])
     if damage:
         say(f"mnemo: the store cannot be trusted: {damage[0]}")
         sys.exit(1)
@@ -84,17 +95,19 @@ def doctor(session: Session, as_json: bool) -> None:
 
 @click.command()
 @json_option
-def config(as_json: bool) -> None:
+@click.pass_obj
+def config(session: Session, as_json: bool) -> None:
     """Print the settings in force, with every key of the app, in the form that config.toml takes."""
     import tomli_w
 
+    from mnemo.config.settings import SettingsFile
     from mnemo.tui.preferences import load_preferences
 
-    home = Home.find()
+    home = session.home
     preferences = load_preferences(home)
     for problem in preferences.problems:
         say(f"mnemo: warning: {problem}")
-    values = {"theme": preferences.theme, "keys": preferences.keys}
+    values = as_plain_data(SettingsFile(home.settings).current) | {"theme": preferences.theme, "keys": preferences.keys}
     if as_json:
         show_json(values)
     else:

@@ -2,20 +2,21 @@
 
 import click
 
-from mnemo.cli import care, channels, imports, notes, review
+from mnemo.cli import care, channels, imports, notes, review, search
 from mnemo.cli.options import Session
 from mnemo.cli.output import require_terminal
 from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--home", metavar="PATH", help="Where the store is, instead of MNEMO_HOME.")
 @click.option("--agent", default=DEFAULT_AGENT, metavar="NAME", help="Whose memory: each named agent has its own.")
 @click.option("--user", default=DEFAULT_USER, metavar="NAME", help="Of whom: each user has their own.")
 @click.version_option(package_name="mnemo")
 @click.pass_context
-def mnemo(context: click.Context, agent: str, user: str) -> None:
+def mnemo(context: click.Context, home: str | None, agent: str, user: str) -> None:
     """The memory that your AI agents share, and that you can see and correct. With no command, opens the app."""
-    context.obj = session = Session(context, agent, user)
+    context.obj = session = Session(context, home, agent, user)
     if context.invoked_subcommand is None:
         require_terminal()
         from mnemo.tui.launch import run_app
@@ -33,6 +34,6 @@ def demo(context: click.Context) -> None:
     context.exit(run_demo())
 
 
-for module in (notes, imports, review, channels, care):
+for module in (notes, search, imports, review, channels, care):
     for command in module.COMMANDS:
         mnemo.add_command(command)

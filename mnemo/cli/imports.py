@@ -38,7 +38,7 @@ def import_files(session: Session, paths: tuple[str, ...], found: bool, channel:
     for reason in report.skipped:
         say(f"mnemo: {reason}" if reason in report.failed else f"Skipped {reason}")
     if report.messages and not as_json:
-        say("`mnemo distill` proposes what is worth remembering; the app does that by itself.")
+        say("`mnemo maintain` proposes notes and prepares search by meaning; the app does that by itself.")
     if report.failed:
         sys.exit(1)
 

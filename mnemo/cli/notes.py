@@ -1,12 +1,11 @@
 """Commands on notes."""
 
 import sys
-from collections.abc import Sequence
+from typing import Any
 
 import click
 
 from mnemo.cli.options import (
-    TAKES_ANY_TEXT,
     Session,
     channel_option,
     complete_channel,
@@ -15,11 +14,12 @@ from mnemo.cli.options import (
     one_of,
     yes_option,
 )
-from mnemo.cli.output import confirm, say, show, show_facts, show_json, show_result, show_table
+from mnemo.cli.output import confirm, say, show, show_facts, show_json, show_result
+from mnemo.cli.records import show_dialogue, show_notes
 from mnemo.core import limits, phrases
 from mnemo.core.errors import MnemoError
-from mnemo.core.model import Message, Note, Order, State, Tier, View
-from mnemo.core.refs import is_message_ref
+from mnemo.core.model import Order, State, Tier, View
+from mnemo.core.refs import kind_of
 from mnemo.core.text import counted
 
 
@@ -30,21 +30,13 @@ from mnemo.core.text import counted
 @click.option("--topic", help="What to group it under.")
 @click.option("--tier", type=one_of(Tier), help="How long it lives; mutable (the channel's retention) by default.")
 @click.option("--pin", is_flag=True, help="Keep it on top, and never let it expire.")
+@click.option("--source", "sources", multiple=True, metavar="REF", help="A message that it rests on.")
 @json_option
 @click.pass_obj
-def remember(
-    session: Session,
-    text: str,
-    channel: str | None,
-    key: str | None,
-    topic: str | None,
-    tier: str | None,
-    pin: bool,
-    as_json: bool,
-) -> None:
+def remember(session: Session, /, text: str, as_json: bool, **details: Any) -> None:
     """Save a note. A TEXT of - reads stdin."""
     text = _text_or_stdin(text)
-    saved = session.store.notes.save(text, channel=channel, key=key, topic=topic, tier=tier, pin=pin)
+    saved = session.store.notes.save(text, **details)
     note = session.store.notes.get(saved.notes[0])
     if note.text.count("[redacted]") > text.count("[redacted]"):
         say("A secret in it was replaced with [redacted].")
@@ -78,35 +70,7 @@ def list_notes(
     if as_json:
         show_json(notes)
     else:
-        _show_notes(notes, "No notes here. `mnemo remember TEXT` saves one.")
-
-
-@click.command(context_settings=TAKES_ANY_TEXT)
-@click.argument("query", nargs=-1, required=True)
-@click.option(
-    "--limit", type=click.IntRange(0, 100_000), default=10, metavar="N", help="At most N of each; 10 by default."
-)
-@click.option("--channel", metavar="NAME", shell_complete=complete_channel, help="Only this channel.")
-@click.option("--include-private", is_flag=True, help="Search private channels too.")
-@json_option
-@click.pass_obj
-def search(
-    session: Session, query: tuple[str, ...], limit: int, channel: str | None, include_private: bool, as_json: bool
-) -> None:
-    """Search notes and messages."""
-    text = " ".join(query)
-    found = session.store.search(text, limit=limit, channel=channel, include_private=include_private)
-    if as_json:
-        show_json(found)
-        return
-    _show_notes(found.notes, "No notes match.")
-    if found.notes and found.messages:
-        show("")
-    rows = [
-        (message.ref, phrases.speaker(message), phrases.excerpt(message.text, text, 200), _when(message))
-        for message in found.messages
-    ]
-    show_table(["ref", "from", "message", "time"], rows, "No messages match.")
+        show_notes(notes, "No notes here. `mnemo remember TEXT` saves one.")
 
 
 @click.command("show")
@@ -115,7 +79,7 @@ def search(
 @click.pass_obj
 def show_one(session: Session, target: str, as_json: bool) -> None:
     """Show a note with its sources and history, or a message with its neighbours."""
-    if is_message_ref(target):
+    if kind_of(target) == "message":
         dialogue = session.store.conversations.around(target)
         if as_json:
             show_json(dialogue)
@@ -167,7 +131,7 @@ def move(session: Session, ids: tuple[str, ...], channel: str, as_json: bool) ->
 
 @click.command()
 @ids_argument
-@click.option("--erase", is_flag=True, help="Remove the text from the disk for good. Takes message refs too.")
+@click.option("--erase", is_flag=True, help="Remove the text from the disk for good. Takes refs of messages too.")
 @click.option("--with-sources", is_flag=True, help="With --erase: erase the source messages too.")
 @yes_option
 @json_option
@@ -198,30 +162,6 @@ def revive(session: Session, ids: tuple[str, ...], as_json: bool) -> None:
     show_result(session.store.notes.restore(ids), as_json)
 
 
-def show_dialogue(messages: Sequence[Message]) -> None:
-    for message in messages:
-        show(f"{message.ref}  {phrases.speaker(message)}  {_when(message)}\n{message.text}\n")
-
-
-def _when(message: Message) -> str:
-    return phrases.local_time(message.time) if message.time else ""
-
-
-def _show_notes(notes: Sequence[Note], empty: str) -> None:
-    rows = [
-        (
-            note.id,
-            note.text,
-            note.channel,
-            note.key,
-            note.topic,
-            "pinned" if note.pinned else phrases.time_left(note.expires),
-        )
-        for note in notes
-    ]
-    show_table(["id", "note", "channel", "key", "topic", "expires"], rows, empty)
-
-
 def _text_or_stdin(text: str) -> str:
     if text != "-":
         return text
@@ -235,4 +175,4 @@ def _text_or_stdin(text: str) -> str:
         raise MnemoError("stdin is not UTF-8 text") from None
 
 
-COMMANDS = [remember, list_notes, search, show_one, edit, pin, move, forget, revive]
+COMMANDS = [remember, list_notes, show_one, edit, pin, move, forget, revive]

@@ -8,7 +8,6 @@ import click
 
 from mnemo.cli.output import say
 from mnemo.config.home import Home
-from mnemo.core.errors import MnemoError
 from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER
 
 if TYPE_CHECKING:
@@ -18,34 +17,32 @@ if TYPE_CHECKING:
 class Session:
     """Opens the store only for the commands that use it."""
 
-    def __init__(self, context: click.Context, agent: str, user: str) -> None:
+    def __init__(self, context: click.Context, home: str | None, agent: str, user: str) -> None:
+        self.home = Home.find(home)
         self._context, self._agent, self._user = context, agent, user
 
     def open_store(self) -> "Store":
         from mnemo.store import Store
 
-        return self._context.with_resource(Store.open(agent=self._agent, user=self._user))
+        return self._context.with_resource(Store.open(self.home.path, agent=self._agent, user=self._user))
 
     @cached_property
     def store(self) -> "Store":
         store = self.open_store()
-        if store.home.settings.exists():
-            from mnemo.config.settings import load_settings
-
-            try:
-                load_settings(store.home.settings)
-            except MnemoError as error:
-                say(f"mnemo: warning: {error}")
+        if problem := store.settings.problem:
+            say(f"mnemo: warning: {problem}")
         return store
 
 
 def complete_channel(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
     from mnemo.store import Store
 
-    if not Home.find().database.exists():
-        return []
     scope = context.find_root().params
-    with Store.open(agent=scope.get("agent") or DEFAULT_AGENT, user=scope.get("user") or DEFAULT_USER) as store:
+    if not (home := Home.find(scope.get("home"))).database.exists():
+        return []
+    with Store.open(
+        home.path, agent=scope.get("agent") or DEFAULT_AGENT, user=scope.get("user") or DEFAULT_USER
+    ) as store:
         return [channel.name for channel in store.channels.all() if channel.name.startswith(typed)]
 
 

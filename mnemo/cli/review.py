@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import click
 
-from mnemo.cli.notes import show_dialogue
 from mnemo.cli.options import Session, channel_option, json_option
 from mnemo.cli.output import show, show_facts, show_json, show_result, show_table
+from mnemo.cli.records import show_dialogue
 from mnemo.core.refs import Id
 
 ids_argument = click.argument("ids", nargs=-1, metavar="ID...")

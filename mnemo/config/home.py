@@ -39,5 +39,9 @@ class Home:
         return self.path / "config.toml"
 
     @property
+    def lease(self) -> Path:
+        return self.path / "jobs.lock"
+
+    @property
     def themes(self) -> Path:
         return self.path / "themes"

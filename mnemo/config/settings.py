@@ -1,45 +1,88 @@
-"""config.toml."""
+"""config.toml. To add a setting, add a field: its type says what it takes, and the app's form shows its help."""
 
+import re
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import Any, get_args, get_origin
 
 from mnemo.config.files import read_text, replace_text
+from mnemo.config.watched import Watched
 from mnemo.core.errors import MnemoError
 from mnemo.core.text import suggestion
+
+OFF = "off"
+_SPELLINGS = {str: "a text in quotes", int: "a whole number, 0 or more", bool: "true or false"}
+
+
+def _setting(default: Any, help: str, choices: tuple[str, ...] = ()) -> Any:
+    return field(default=default, metadata={"help": help, "choices": choices})
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    embedding_model: str = _setting("Xenova/all-MiniLM-L6-v2", "A Hugging Face name, a folder, or off")
+    recall_budget: int = _setting(800, "The most tokens that one recall gives an agent")
     theme: str = "dark"
     keys: dict[str, str] = field(default_factory=dict)  # action name to comma-separated keys
 
 
-def load_settings(path: Path) -> Settings:
+_FIELDS = {each.name: each for each in fields(Settings)}
+
+
+class SettingsFile:
+    """Follows edits to the file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._watched = Watched(path, lambda text: parse_settings(path, text))
+
+    @property
+    def problem(self) -> str | None:
+        return self._watched.read()[1]
+
+    @property
+    def current(self) -> Settings:
+        """A broken file may have said anything, so it gives the cautious choices rather than the defaults."""
+        return self._watched.read()[0] or Settings(embedding_model=OFF)
+
+    def save(self, **values: object) -> None:
+        """Changes these values, and keeps the person's comments and layout."""
+        import tomlkit
+
+        before = read_text(self.path) if self.path.exists() else ""
+        parse_settings(self.path, before)  # never write over a file that we do not understand
+        document = tomlkit.parse(before)
+        for name, value in values.items():
+            document[next((spelt for spelt in document if spelt.lower() == name), name)] = value
+        parse_settings(self.path, after := tomlkit.dumps(document))
+        replace_text(self.path, after)
+
+
+def parse_settings(path: Path, text: str) -> Settings:
     try:
-        values = {name.lower(): value for name, value in tomllib.loads(_contents(path)).items()}
+        values = {name.lower(): value for name, value in tomllib.loads(text).items()}
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise MnemoError(f"{path}: {error}") from None
-    for name in values:
-        if name not in Settings.__slots__:
-            raise MnemoError(f'{path}: there is no setting "{name}"{suggestion(name, Settings.__slots__)}')
-    settings = Settings(**values)
-    if not isinstance(settings.theme, str):
-        raise MnemoError(f"{path}: theme must be a name in quotes")
-    if not isinstance(settings.keys, dict) or not all(isinstance(keys, str) for keys in settings.keys.values()):
-        raise MnemoError(f'{path}: [keys] takes lines like forget = "d,delete"')
-    return settings
+    for name, value in values.items():
+        if cause := _fault(name, value):
+            found = re.search(rf"(?im)^[ \t\[\"']*{re.escape(name)}\b", text)
+            line = text.count("\n", 0, found.end() if found else 0) + 1
+            raise MnemoError(f"{path}, line {line}: {cause}")
+    return Settings(**values)
 
 
-def save_setting(path: Path, name: str, value: str) -> None:
-    """Changes one value, and keeps the person's comments and layout."""
-    import tomlkit
-
-    load_settings(path)  # never write over a file that we do not understand
-    document = tomlkit.parse(_contents(path))
-    document[next((spelt for spelt in document if spelt.lower() == name), name)] = value
-    replace_text(path, tomlkit.dumps(document))
-
-
-def _contents(path: Path) -> str:
-    return read_text(path) if path.exists() else ""
+def _fault(name: str, value: Any) -> str | None:
+    if name not in _FIELDS:
+        return f'there is no setting "{name}"{suggestion(name, _FIELDS)}'
+    kind: Any = _FIELDS[name].type
+    if get_origin(kind) is dict:
+        fits = isinstance(value, dict) and all(isinstance(each, get_args(kind)[1]) for each in value.values())
+        return None if fits else f'[{name}] takes lines like name = "value"'
+    if get_origin(kind) is tuple:
+        fits = isinstance(value, list) and all(isinstance(each, str) and each.strip() for each in value)
+        return None if fits else f'{name} must be a list like ["one", "another"]'
+    if type(value) is not kind or (kind is int and value < 0):
+        return f"{name} must be {_SPELLINGS[kind]}"
+    choices = _FIELDS[name].metadata.get("choices")
+    return f"{name} must be one of {', '.join(choices)}" if choices and value not in choices else None

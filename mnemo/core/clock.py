@@ -18,3 +18,11 @@ def to_datetime(moment: int) -> datetime:
 
 def from_datetime(moment: datetime) -> int:
     return (moment - _EPOCH) // _MILLISECOND
+
+
+def optional_datetime(moment: int | None) -> datetime | None:
+    return None if moment is None else to_datetime(moment)
+
+
+def local_now() -> datetime:
+    return to_datetime(now()).astimezone()

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from mnemo.core.moments import Moment
+
 DEFAULT_AGENT = "default"
 DEFAULT_USER = "owner"
 
@@ -51,6 +53,7 @@ class Decision(StrEnum):
     ACCEPTED = "accepted"
     REJECTED = "rejected"
     OUTDATED = "outdated"  # the user has since said something newer about the same key
+    WITHDRAWN = "withdrawn"  # its conversation has since been marked private
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +75,8 @@ class Note:
     created: datetime
     updated: datetime
     expires: datetime | None
+    uses: int  # how often it was recalled
+    recalled: datetime | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +112,32 @@ class Message:
     text: str
     time: datetime | None
     channel: str
+    conversation_ref: str
+    private: bool  # its conversation is marked so, or is in a private channel
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    ref: str
+    name: str  # the one it was imported with
+    title: str | None
+    origin: str
+    channel: str
+    private: bool  # marked so itself
+    messages: int
+    first: datetime | None
+    last: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Where:
+    """Which part of the memory a search or a listing covers. Naming a private channel counts as asking for it."""
+
+    channel: str | None = None
+    since: Moment = None
+    until: Moment = None  # both ends are included
+    include_private: bool = False
+    include_archived: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -40,6 +40,10 @@ def conversation_name(message: Message) -> str:
     return shorten(message.title or message.conversation, 40)
 
 
+def when(message: Message) -> str:
+    return local_time(message.time) if message.time else ""
+
+
 def excerpt(text: str, about: str, length: int) -> str:
     """The part of a long text where `about`, or else its longest word, first appears."""
     if len(text) <= length:

@@ -3,8 +3,9 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ import peewee
 from mnemo.core.errors import StorageError
 
 LOCK_WAIT_SECONDS = 120
+_BRIEF_WAIT_MILLISECONDS = 100
 _MAX_PARAMETERS = 30_000
 
 _CAUSES = {
@@ -57,6 +59,16 @@ class Connection:
         """A transaction that takes the write lock first, so that writers queue instead of failing."""
         with self._explained(), self._sqlite.transaction("IMMEDIATE"):
             yield
+
+    def write_if_free(self, work: Callable[[], object]) -> None:
+        """For bookkeeping that a read leaves behind: it is dropped if the store is busy or cannot be written."""
+        patience = self.value("PRAGMA busy_timeout")
+        self.run(f"PRAGMA busy_timeout = {min(patience, _BRIEF_WAIT_MILLISECONDS)}")
+        try:
+            with suppress(StorageError), self.writing():
+                work()
+        finally:
+            self.run(f"PRAGMA busy_timeout = {patience}")
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -120,6 +132,25 @@ class Connection:
                 if code.startswith(prefix):
                     raise StorageError(cause.format(path=self.path)) from error
             raise
+
+
+class Prepared:
+    """A query for the rows with given ids, spelt once: Peewee takes longer to spell it than SQLite does to run it."""
+
+    def __init__(self, query: Query, table: Any) -> None:
+        self._query, self._table = query, table
+
+    @cached_property
+    def _spelt(self) -> tuple[str, list[object]]:
+        query = self._query.where(among(self._table.scope + 0, []), among(self._table.id, []))
+        text, parameters = peewee.SqliteDatabase(None).get_sql_context().sql(query).query()
+        return text, parameters[:-2]
+
+    def rows(self, sql: Connection, scopes: Sequence[int], ids: Sequence[int]) -> list[Row]:
+        """Those that exist, in the order asked for."""
+        text, parameters = self._spelt
+        found = {row[0]: row for row in sql.rows(text, *parameters, json.dumps(scopes), json.dumps(list(ids)))}
+        return [found[each] for each in ids if each in found]
 
 
 class ScopedTables:

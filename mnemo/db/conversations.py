@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from peewee import fn
 
 from mnemo.core import clock, model
-from mnemo.core.refs import message_ref
+from mnemo.core.refs import conversation_ref, message_ref
+from mnemo.core.traits import traits_of
 from mnemo.core.words import extra_terms
-from mnemo.db.connection import Row, ScopedTables, among
+from mnemo.db.connection import Prepared, Row, ScopedTables, among
 from mnemo.db.journal import Recorder
-from mnemo.db.tables import Channel, Conversation, Message, Undistilled
+from mnemo.db.tables import Channel, Conversation, ConversationCount, Message, Undistilled
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,21 +49,40 @@ _TITLE = fn.COALESCE(
 _MESSAGES = (
     Message.select(
         *(Message.id, Conversation.name, _TITLE, Message.position, Message.name),
-        *(Message.role, Message.speaker, Message.text, Message.time, Channel.name),
+        *(Message.role, Message.speaker, Message.text, Message.time, Channel.name, Conversation.id),
+        Conversation.private | (Channel.privacy == model.Privacy.PRIVATE),
     )
     .join(Conversation, on=Conversation.id == Message.conversation)
     .join(Channel, on=Channel.id == Conversation.channel)
 )
+_MESSAGES_BY_ID = Prepared(_MESSAGES, Message)
+_CONVERSATIONS_BY_ID = Prepared(
+    Conversation.select(
+        *(Conversation.id, Conversation.name, _TITLE, Conversation.origin, Channel.name, Conversation.private),
+        *(ConversationCount.messages, ConversationCount.first, ConversationCount.last),
+    )
+    .join(Channel, on=Channel.id == Conversation.channel)
+    .join(ConversationCount, on=ConversationCount.conversation == Conversation.id),
+    Conversation,
+)
 
 
 class ConversationTable(ScopedTables):
+    def get(self, ids: Sequence[int]) -> list[model.Conversation]:
+        """The conversations that exist, in the order asked for."""
+        return list(map(_conversation, _CONVERSATIONS_BY_ID.rows(self._sql, [self._scope], ids)))
+
     def messages(self, ids: Sequence[int]) -> list[model.Message]:
         """The messages that exist, in the order asked for."""
-        found = {row[0]: row for row in self._rows(among(Message.id, ids))}
-        return [_message(found[message_id]) for message_id in ids if message_id in found]
+        return list(map(_message, _MESSAGES_BY_ID.rows(self._sql, [self._scope], ids)))
+
+    def message_ids(self, conversations: Iterable[int]) -> list[int]:
+        """In the order in which they were said."""
+        query = Message.select(Message.id).where(among(Message.conversation, conversations))
+        return self._sql.column(query.order_by(Message.conversation, Message.position))
 
     def existing(self, ids: Iterable[int]) -> list[int]:
-        query = Message.select(Message.id).where(Message.scope == self._scope, among(Message.id, ids))
+        query = Message.select(Message.id).where(Message.scope + 0 == self._scope, among(Message.id, ids))
         return self._sql.column(query.order_by(Message.id))
 
     def beside(self, ids: Iterable[int], text: str) -> list[int]:
@@ -75,17 +94,21 @@ class ConversationTable(ScopedTables):
     def around(self, message_id: int, radius: int) -> list[model.Message]:
         place = Message.select(Message.conversation, Message.position).where(Message.id == message_id)
         for conversation, position in self._sql.rows(place):
-            near = Message.position.between(position - radius, position + radius)
-            rows = self._rows(Message.conversation == conversation, near)
-            return sorted(map(_message, rows), key=lambda message: message.position)
+            return self.between(conversation, position - radius, position + radius)
         return []
+
+    def between(self, conversation: int, first: int, last: int) -> list[model.Message]:
+        query = "SELECT id FROM message WHERE conversation = ? AND position BETWEEN ? AND ? ORDER BY position"
+        return self.messages(self._sql.column(query, conversation, first, last))
 
     def count(self, channels: Iterable[int] | None = None) -> int:
         query = Conversation.select(fn.COUNT(Conversation.id)).where(Conversation.scope == self._scope)
         return int(self._sql.value(query if channels is None else query.where(among(Conversation.channel, channels))))
 
     def count_messages(self) -> int:
-        return int(self._sql.value(Message.select(fn.COUNT(Message.id)).where(Message.scope == self._scope)))
+        mine = Conversation.select(Conversation.id).where(Conversation.scope == self._scope)
+        total = ConversationCount.select(fn.SUM(ConversationCount.messages))
+        return int(self._sql.value(total.where(ConversationCount.conversation.in_(mine))) or 0)
 
     def known_conversations(self, identities: Iterable[int]) -> dict[int, int]:
         query = Conversation.select(Conversation.identity, Conversation.id)
@@ -94,7 +117,7 @@ class ConversationTable(ScopedTables):
         )
 
     def known_messages(self, identities: Iterable[int]) -> dict[int, KnownMessage]:
-        query = Message.select(Message.identity, Message.id, fn.length(Message.text))
+        query = Message.select(Message.identity, Message.id, Message.length)
         rows = self._sql.rows(query.where(Message.scope == self._scope, among(Message.identity, identities)))
         return {identity: KnownMessage(message_id, length) for identity, message_id, length in rows}
 
@@ -131,14 +154,13 @@ class ConversationTable(ScopedTables):
                     "role": message.role,
                     "speaker": message.speaker,
                     "time": message.time,
-                    "text": message.text,
-                    "terms": extra_terms(message.text),
+                    **_wording(message.text),
                 }
             )
         change.insert(Message, rows)
 
     def complete(self, change: Recorder, message_id: int, text: str) -> None:
-        change.update(Message, [message_id], text=text, terms=extra_terms(text))
+        change.update(Message, [message_id], **_wording(text))
 
     def update(self, change: Recorder, ids: Iterable[int], **values: object) -> int:
         return change.update(Conversation, ids, **values)
@@ -156,13 +178,22 @@ class ConversationTable(ScopedTables):
         self._sql.run(Undistilled.delete().where(among(Undistilled.message, due)))
         return set(due)
 
-    def _rows(self, *conditions: Any) -> list[Row]:
-        return self._sql.rows(_MESSAGES.where(Message.scope == self._scope, *conditions))
+
+def _wording(text: str) -> dict[str, object]:
+    return {"text": text, "terms": extra_terms(text), "length": len(text), "traits": traits_of(text)}
 
 
 def _message(row: Row) -> model.Message:
-    message_id, conversation, title, position, name, role, speaker, text, time, channel = row
-    moment = None if time is None else clock.to_datetime(time)
+    message_id, conversation, title, position, name, role, speaker, text, time, channel, home, private = row
     return model.Message(
-        message_ref(message_id), conversation, title, position, name, role, speaker, text, moment, channel
+        *(message_ref(message_id), conversation, title, position, name, role, speaker, text),
+        *(clock.optional_datetime(time), channel, conversation_ref(home), bool(private)),
+    )
+
+
+def _conversation(row: Row) -> model.Conversation:
+    conversation_id, name, title, origin, channel, private, messages, first, last = row
+    times = clock.optional_datetime(first), clock.optional_datetime(last)
+    return model.Conversation(
+        conversation_ref(conversation_id), name, title, origin, channel, bool(private), messages, *times
     )

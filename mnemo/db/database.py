@@ -1,6 +1,6 @@
 """One agent's and user's part of the store."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -9,12 +9,16 @@ from mnemo.db.channels import ChannelTable
 from mnemo.db.connection import Connection
 from mnemo.db.conversations import ConversationTable
 from mnemo.db.erasure import Erasure
+from mnemo.db.jobs import JobTable
 from mnemo.db.journal import Journal
 from mnemo.db.migrate import migrate
 from mnemo.db.notes import NoteTable
+from mnemo.db.outlines import Outlines
 from mnemo.db.proposals import ProposalTable
+from mnemo.db.selection import Selector
 from mnemo.db.tables import Channel, Scope
 from mnemo.db.undo import undo
+from mnemo.db.vectors import VectorTable
 from mnemo.db.words import WordIndex
 
 
@@ -33,6 +37,10 @@ class Database:
         self.journal = Journal(sql, scope)
         self.notes = NoteTable(sql, scope)
         self.proposals = ProposalTable(sql, scope)
+        self.jobs = JobTable(sql, scope)
+        self.outlines = Outlines(sql, scope)
+        self.selector = Selector(sql, scope)
+        self.vectors = VectorTable(sql, scope)
         self.words = WordIndex(sql, scope)
 
     def close(self) -> None:
@@ -41,6 +49,9 @@ class Database:
 
     def writing(self) -> AbstractContextManager[None]:
         return self._sql.writing()
+
+    def write_if_free(self, work: Callable[[], object]) -> None:
+        self._sql.write_if_free(work)
 
     def reading(self) -> AbstractContextManager[None]:
         return self._sql.reading()

@@ -12,7 +12,7 @@ from mnemo.core.refs import message_ref
 from mnemo.core.retention import EPHEMERAL_DAYS
 from mnemo.core.text import fingerprint, spell_channel, storable
 from mnemo.core.words import extra_terms
-from mnemo.db.connection import Row, ScopedTables, among
+from mnemo.db.connection import Prepared, Row, ScopedTables, among
 from mnemo.db.journal import Recorder
 from mnemo.db.tables import Channel, Note, NoteCount, NoteSource, Revision
 
@@ -60,23 +60,22 @@ def expiry(retention_days: Any) -> Any:
     """SQL for the moment that an active note expires; NULL for never."""
     exempt = Note.pinned | (Note.tier == Tier.PERMANENT) | (Note.state != State.ACTIVE)
     days = Case(None, [(exempt, SQL("NULL")), (Note.tier == Tier.EPHEMERAL, EPHEMERAL_DAYS)], retention_days)
-    return Note.touched + days * clock.DAY
+    return fn.MAX(Note.touched, Note.recalled) + days * clock.DAY
 
 
 _NOTES = Note.select(
     *(Note.id, Note.text, Channel.name, Note.key, Note.topic, Note.tier, Note.pinned, Note.importance),
     *(Note.state, Note.state_reason, Note.author, Note.routed, Note.revision),
     NoteSource.select(fn.group_concat(NoteSource.message)).where(NoteSource.note == Note.id),
-    *(Note.created, Note.updated, expiry(Channel.retention_days)),
+    *(Note.created, Note.updated, expiry(Channel.retention_days), Note.uses, Note.recalled),
 ).join(Channel, on=Channel.id == Note.channel)
+_BY_ID = Prepared(_NOTES, Note)
 
 
 class NoteTable(ScopedTables):
     def get(self, ids: Sequence[int]) -> list[model.Note]:
         """The notes that exist, in the order asked for."""
-        rows = self._sql.rows(_NOTES.where(Note.scope == self._scope, among(Note.id, ids)))
-        found = {row[0]: row for row in rows}
-        return [_note(found[note_id]) for note_id in ids if note_id in found]
+        return list(map(_note, _BY_ID.rows(self._sql, [self._scope], ids)))
 
     def ids(self, view: View, offset: int = 0, limit: int | None = None) -> list[int]:
         order = _ORDERS[view.order]
@@ -181,6 +180,16 @@ class NoteTable(ScopedTables):
             change, [note.id], **_wording(text), revision=note.revision + 1, updated=change.time, touched=change.time
         )
 
+    def count_use(self, ids: Sequence[int]) -> None:
+        """Outside the journal: a recall is not a change that anyone would undo."""
+        used = Note.update(uses=Note.uses + 1, recalled=clock.now()).where(among(Note.id, ids))
+        self._sql.write_if_free(lambda: self._sql.run(used))
+
+    def citing(self, messages: Iterable[int]) -> list[tuple[int, int]]:
+        """(note, message) pairs."""
+        query = NoteSource.select(NoteSource.note, NoteSource.message).where(among(NoteSource.message, messages))
+        return self._sql.rows(query)
+
     def sources(self, ids: Iterable[int]) -> list[tuple[int, int]]:
         """(note, message) pairs."""
         return self._sql.rows(NoteSource.select(NoteSource.note, NoteSource.message).where(among(NoteSource.note, ids)))
@@ -222,7 +231,7 @@ def _wording(text: str) -> dict[str, object]:
 
 def _note(row: Row) -> model.Note:
     note_id, text, channel, key, topic, tier, pinned, importance, state, reason, author, routed, revision = row[:13]
-    sources, created, updated, expires = row[13:]
+    sources, created, updated, expires, uses, recalled = row[13:]
     return model.Note(
         id=note_id,
         text=text,
@@ -240,5 +249,7 @@ def _note(row: Row) -> model.Note:
         sources=refs(sources),
         created=clock.to_datetime(created),
         updated=clock.to_datetime(updated),
-        expires=None if expires is None else clock.to_datetime(expires),
+        expires=clock.optional_datetime(expires),
+        uses=uses,
+        recalled=clock.optional_datetime(recalled or None),
     )

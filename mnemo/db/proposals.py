@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from peewee import fn
+from peewee import JOIN, fn
 
 from mnemo.core import clock, model
 from mnemo.core.model import Decision, State
@@ -81,6 +81,17 @@ class ProposalTable(ScopedTables):
     def decide(self, change: Recorder, ids: Iterable[int], decision: Decision, note_id: int | None = None) -> None:
         change.update(Proposal, ids, decision=decision, note=note_id)
 
+    def drawn_from(self, messages: Iterable[int], decisions: Iterable[Decision]) -> list[tuple[int, int]]:
+        """(proposal, message) pairs."""
+        query = ProposalSource.select(ProposalSource.proposal, ProposalSource.message).join(Proposal, JOIN.CROSS)
+        return self._sql.rows(
+            query.where(
+                among(ProposalSource.message, messages),
+                Proposal.id == ProposalSource.proposal,
+                among(Proposal.decision, decisions),
+            )
+        )
+
     def send_to_back(self, change: Recorder, ids: Iterable[int]) -> None:
         furthest = self._sql.value(Proposal.select(fn.MAX(Proposal.skipped)).where(self._waiting()))
         change.update(Proposal, ids, skipped=(furthest or 0) + 1)
@@ -96,7 +107,7 @@ class ProposalTable(ScopedTables):
 def drop_unsourced(sql: Connection) -> None:
     """Removes undecided proposals whose messages are all gone."""
     sourced = ProposalSource.select(ProposalSource.message).where(ProposalSource.proposal == Proposal.id)
-    undecided = among(Proposal.decision, [Decision.WAITING, Decision.OUTDATED])
+    undecided = among(Proposal.decision, [Decision.WAITING, Decision.OUTDATED, Decision.WITHDRAWN])
     sql.run(Proposal.delete().where(undecided, ~fn.EXISTS(sourced)))
 
 

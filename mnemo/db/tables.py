@@ -39,6 +39,15 @@ class Conversation(Scoped):
     name = TextField()
     identity = IntegerField()
     title = TextField(null=True)
+    private = BooleanField()
+
+
+class ConversationCount(Table):
+    conversation = IntegerField(primary_key=True)
+    messages = IntegerField()
+    characters = IntegerField()
+    first = IntegerField(null=True)
+    last = IntegerField(null=True)
 
 
 class Message(Scoped):
@@ -49,6 +58,8 @@ class Message(Scoped):
     role = TextField()
     speaker = TextField(null=True)
     time = IntegerField(null=True)
+    length = IntegerField()
+    traits = IntegerField()
     text = TextField()
     terms = TextField(null=True)
 
@@ -74,6 +85,8 @@ class Note(Scoped):
     created = IntegerField()
     updated = IntegerField()
     touched = IntegerField()
+    recalled = IntegerField()
+    uses = IntegerField()
     text = TextField()
     terms = TextField(null=True)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mnemo.core import clock
-from mnemo.core.model import Decision, Message, Privacy
+from mnemo.core.model import Decision, Message
 from mnemo.core.refs import message_id
 from mnemo.db.database import Database
 from mnemo.db.proposals import NewProposal
@@ -28,8 +28,7 @@ class Distiller:
         report = DistillReport()
         conversations = self._db.conversations
         while not cancelled() and (due := conversations.undistilled(BATCH_MESSAGES)):
-            private = {channel.name for channel in self._db.channels.all() if channel.privacy == Privacy.PRIVATE}
-            readable = [message for message in conversations.messages(due) if message.channel not in private]
+            readable = [message for message in conversations.messages(due) if not message.private]
             found = [(message, statement) for message in readable for statement in find_statements(message.text)]
             with self._db.writing():
                 taken = conversations.take_undistilled(due)

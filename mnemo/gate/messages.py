@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from mnemo.core import clock, limits
 from mnemo.core.errors import MnemoError
+from mnemo.core.frame import without_echo
 from mnemo.core.incoming import IncomingConversation, IncomingMessage
 from mnemo.core.text import digest
 from mnemo.db.conversations import NewConversation, NewMessage
@@ -34,12 +35,15 @@ class MessageGate:
         self._repeats: Counter[int] = Counter()
         self._added_to: dict[int, IncomingConversation] = {}
 
-    def admit(self, incoming: IncomingMessage) -> Admitted:
-        """The slow part, which needs no lock."""
+    def admit(self, incoming: IncomingMessage) -> Admitted | None:
+        """The slow part, which needs no lock. None for a message that is only an echo of recalled memory."""
         if incoming.role not in ("user", "assistant"):
             raise MnemoError(f"only dialogue is kept, and this is a {incoming.role} message")
         conversation = incoming.conversation
-        text = clean.message(incoming.text)
+        own_words = without_echo(incoming.text)
+        if own_words != incoming.text and not own_words.strip():
+            return None
+        text = clean.message(own_words)
         name, speaker = clean.label(incoming.id, "an id"), clean.label(incoming.speaker, "a speaker")
         time = None if incoming.time is None else clock.from_datetime(incoming.time)
         home = digest(conversation.origin, conversation.id)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from mnemo.core.errors import MnemoError
-from mnemo.core.model import Author, Note, State, Tier
+from mnemo.core.model import Author, Message, Note, Privacy, State, Tier
 from mnemo.core.text import digest, fingerprint
 from mnemo.db.database import Database
 from mnemo.db.journal import Recorder
@@ -61,9 +61,11 @@ class NoteGate:
         self._change = change
         self.router = Router(db)
 
-    def route(self, note: Draft) -> Route:
+    def route(self, note: Draft, sources: Sequence[Message] = ()) -> Route:
         if note.channel is not None:
             return self.router.chosen(self._change, note.channel)
+        if sources:
+            return self.router.from_conversation(note.text, note.topic, sources[-1].channel)
         return self.router.by_content(note.text, note.topic)
 
     def save(self, note: Draft, route: Route, author: Author) -> tuple[int, Saved]:
@@ -71,7 +73,8 @@ class NoteGate:
         notes = self._db.notes
         holders = [old for old in notes.with_keys([note.key]) if old.state == State.ACTIVE] if note.key else []
         twins = [old for old in notes.with_fingerprints([note.fingerprint]) if _keys_agree(old.key, note.key)]
-        if note.channel is not None:
+        # What is meant for a private channel must not revise a note outside it.
+        if note.channel is not None or route.channel.privacy == Privacy.PRIVATE:
             holders, twins = ([old for old in some if old.channel == route.channel.id] for some in (holders, twins))
         match = max(holders or twins, key=lambda old: (old.state == State.ACTIVE, old.updated, old.id), default=None)
         if match is None:

@@ -101,7 +101,7 @@ class Importer:
         ):
             try:
                 if isinstance(record, IncomingMessage):
-                    messages.append(gate.admit(record))
+                    messages += filter(None, [gate.admit(record)])
                 elif isinstance(record, IncomingNote):
                     notes.append((record.line, self._draft(record)))
                 else:

@@ -1,16 +1,39 @@
-"""Reading the original record."""
+"""Reading the original record, and deciding who sees it."""
 
-from mnemo.core.model import Message
-from mnemo.core.refs import message_id, unknown
+from collections.abc import Sequence
+
+from mnemo.core.model import Conversation, Decision, Message, Note, Outcome, Where
+from mnemo.core.refs import Id, Ids, conversation_id, kind_of, listed, message_id, unknown
+from mnemo.core.text import counted
 from mnemo.db.database import Database
+from mnemo.gate.routing import Router
+from mnemo.search.scope import select
 
 
 class Conversations:
+    """Where a conversation's ref is wanted, the ref of any of its messages does too."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def count(self) -> int:
         return self._db.conversations.count()
+
+    def get(self, ref: Id) -> Conversation:
+        return find_conversation(self._db, ref)
+
+    def ids(self, where: Where) -> list[int]:
+        """The latest first."""
+        return self._db.selector.page_of_conversations(select(self._db, where), 0, None)
+
+    def many(self, ids: Sequence[int]) -> list[Conversation]:
+        return self._db.conversations.get(ids)
+
+    def message_ids(self, ref: Id) -> list[int]:
+        return self._db.conversations.message_ids([conversation_id(self.get(ref).ref)])
+
+    def messages(self, ids: Sequence[int]) -> list[Message]:
+        return self._db.conversations.messages(ids)
 
     def around(self, ref: str, radius: int = 2) -> list[Message]:
         """A message, with up to `radius` of its neighbours on each side."""
@@ -18,3 +41,43 @@ class Conversations:
         if not messages:
             raise unknown("message", message_id(ref))
         return messages
+
+    def notes_from(self, ref: str) -> list[Note]:
+        """The notes that have this message as a source."""
+        return self._db.notes.get(sorted(note for note, _ in self._db.notes.citing([message_id(ref)])))
+
+    def mark_private(self, refs: Ids, private: bool = True) -> Outcome:
+        """A private conversation is left out of search and recall, and what was proposed from it leaves the queue."""
+        db = self._db
+        with db.journal.record() as change:
+            ids = self._ids(refs)
+            db.conversations.update(change, ids, private=private)
+            before, after = (Decision.WAITING, Decision.WITHDRAWN)[:: 1 if private else -1]
+            drawn = db.proposals.drawn_from(db.conversations.message_ids(ids), [before])
+            db.proposals.decide(change, {proposal for proposal, _ in drawn}, after)
+            return change.finish(f"Marked {_name(ids)} as {'private' if private else 'not private'}")
+
+    def move(self, refs: Ids, channel: str) -> Outcome:
+        with self._db.journal.record() as change:
+            ids, target = self._ids(refs), Router(self._db).chosen(change, channel).channel
+            self._db.conversations.update(change, ids, channel=target.id)
+            return change.finish(f"Moved {_name(ids)} to {target.name}")
+
+    def _ids(self, refs: Ids) -> list[int]:
+        return list(dict.fromkeys(conversation_id(self.get(ref).ref) for ref in listed(refs)))
+
+
+def find_conversation(db: Database, ref: Id) -> Conversation:
+    if kind_of(ref) == "message":
+        messages = db.conversations.messages([message_id(ref)])
+        if not messages:
+            raise unknown("message", message_id(ref))
+        ref = messages[0].conversation_ref
+    found = db.conversations.get([conversation_id(ref)])
+    if not found:
+        raise unknown("conversation", conversation_id(ref))
+    return found[0]
+
+
+def _name(ids: Sequence[int]) -> str:
+    return f"conversation {ids[0]}" if len(ids) == 1 else counted(len(ids), "conversation")

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 
-from mnemo.core.model import Note, State, View
-from mnemo.core.refs import Ids, is_message_ref, listed, message_id, message_ref, unknown
+from mnemo.core.model import Note
+from mnemo.core.refs import Ids, conversation_id, kind_of, listed, message_id, message_ref, unknown
 from mnemo.core.text import counted
 from mnemo.core.words import query_terms
 from mnemo.db.database import Database
+from mnemo.db.vectors import KINDS
+from mnemo.memory.conversations import find_conversation
 from mnemo.memory.notes import find_notes
 
 _CHECKED = 100  # notes whose text is looked for elsewhere afterwards
@@ -36,12 +38,14 @@ class Eraser:
         self._db = db
 
     def plan(self, ids: Ids) -> ErasePlan:
-        """`ids` are note ids or message refs."""
+        """`ids` are note ids, or refs of messages or whole conversations."""
         db, asked = self._db, listed(ids)
-        messages = sorted({message_id(str(each)) for each in asked if is_message_ref(each)})
-        if missing := set(messages) - set(db.conversations.existing(messages)):
+        chosen = {message_id(each) for each in asked if kind_of(each) == "message"}
+        if missing := chosen - set(db.conversations.existing(chosen)):
             raise unknown("message", min(missing))
-        named = find_notes(db, [each for each in asked if not is_message_ref(each)])
+        conversations = [find_conversation(db, each).ref for each in asked if kind_of(each) == "conversation"]
+        messages = sorted(chosen.union(db.conversations.message_ids(map(conversation_id, conversations))))
+        named = find_notes(db, [each for each in asked if kind_of(each) == "note"])
         notes = sorted(note.id for note in db.notes.with_fingerprints({note.fingerprint for note in named}))
 
         sources: set[int] = set()
@@ -67,14 +71,8 @@ class Eraser:
         return Erased(summary, plan.notes, [message_ref(each) for each in messages], list(dict.fromkeys(still_in)))
 
     def _holders(self, text: str) -> list[str]:
-        words, terms = self._db.words, query_terms(text)[:8]
-        notes = [
-            str(note)
-            for state in State
-            for note in words.holding(words.notes(View(state=state), include_private=True), text, terms, _CHECKED)
-        ]
-        messages = words.holding(words.messages(None, include_private=True), text, terms, _CHECKED)
-        return [*notes, *map(message_ref, messages)]
+        notes, messages = (self._db.words.holding(kind, text, query_terms(text)[:8])[:_CHECKED] for kind in KINDS)
+        return [*map(str, notes), *map(message_ref, messages)]
 
 
 def _wording(note: Note) -> str:

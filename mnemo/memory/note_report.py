@@ -33,6 +33,8 @@ def facts(detail: NoteDetail) -> list[tuple[str, str]]:
         lines.append(("source", f"gone: {counted(detail.sources_gone, 'message')} no longer in the store"))
 
     lines.append(("written", f"{phrases.local_time(note.created)} {_WRITTEN[note.author]}, revision {note.revision}"))
+    if note.recalled:
+        lines.append(("recalled", f"{counted(note.uses, 'time')}, last on {phrases.local_time(note.recalled)}"))
     lines += [("was", f"{old.text} (until {phrases.local_time(old.replaced)})") for old in detail.revisions]
     for position, change in enumerate(detail.changes):
         lines.append(("" if position else "history", f"{phrases.local_time(change.time)} {change.summary}"))

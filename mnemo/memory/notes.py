@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mnemo.core.choices import choose
 from mnemo.core.errors import EditedMeanwhileError, MnemoError
 from mnemo.core.model import Author, Change, Message, Note, Outcome, Revision, State, Tier, View
-from mnemo.core.refs import Id, Ids, message_id, parse_ids, unknown
+from mnemo.core.refs import Id, Ids, listed, message_id, parse_ids, unknown
 from mnemo.core.retention import spell_retention
 from mnemo.core.text import counted, shorten
 from mnemo.db.database import Database
@@ -80,11 +80,15 @@ class Notes:
         topic: str | None = None,
         tier: str | None = None,
         pin: bool = False,
+        sources: Ids = (),
     ) -> Outcome:
+        """`sources` are the refs of the messages that it rests on."""
         note = draft(text, key=key, topic=topic, channel=channel, tier=choose(Tier, tier) if tier else None, pinned=pin)
         with self._db.journal.record() as change:
+            cited = find_messages(self._db, sources)
             gate = NoteGate(self._db, change)
-            note_id, saved = gate.save(note, gate.route(note), Author.PERSON)
+            note_id, saved = gate.save(note, gate.route(note, cited), Author.PERSON)
+            self._db.notes.link(change, [(note_id, message_id(message.ref)) for message in cited])
             return change.finish(f"{saved.value} note {note_id} in {self.get(note_id).channel}", [note_id])
 
     def edit(
@@ -172,6 +176,14 @@ def find_notes(db: Database, ids: Ids) -> list[Outline]:
         if note_id not in found:
             raise unknown("note", note_id)
     return [found[note_id] for note_id in wanted]
+
+
+def find_messages(db: Database, refs: Ids) -> list[Message]:
+    wanted = list(dict.fromkeys(map(message_id, listed(refs))))
+    found = db.conversations.messages(wanted) if wanted else []
+    if missing := set(wanted) - {message_id(message.ref) for message in found}:
+        raise unknown("message", min(missing))
+    return found
 
 
 def require_active(note_id: int, state: str) -> None:

@@ -1,7 +1,8 @@
 """The review queue: what the distiller proposed, and the person's decisions on it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from mnemo.core.errors import MnemoError, NotFoundError
 from mnemo.core.model import Author, Decision, Message, Note, Outcome, Privacy, Proposal
@@ -11,6 +12,9 @@ from mnemo.db.database import Database
 from mnemo.gate.notes import NoteGate, draft
 from mnemo.gate.routing import Route, Router
 from mnemo.search.nearest import nearest_note
+
+if TYPE_CHECKING:
+    from mnemo.search.finder import Finder
 
 DIALOGUE_RADIUS = 2
 
@@ -24,8 +28,8 @@ class ProposalDetail:
 
 
 class Review:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, finder: Callable[[], "Finder"]) -> None:
+        self._db, self._finder = db, finder
 
     def count(self) -> int:
         return self._db.proposals.count_waiting()
@@ -47,7 +51,7 @@ class Review:
             if proposal.replaces is not None and route.channel.privacy != Privacy.PRIVATE:
                 [old] = db.notes.get([proposal.replaces])
                 return ProposalDetail(proposal, dialogue, old, old.channel)
-            return ProposalDetail(proposal, dialogue, nearest_note(db, proposal.text), route.channel.name)
+        return ProposalDetail(proposal, dialogue, nearest_note(db, self._finder(), proposal.text), route.channel.name)
 
     def accept(self, ids: Ids, *, text: str | None = None, channel: str | None = None) -> Outcome:
         """Saves each as a note with its sources: in other words if `text` is given, elsewhere if `channel` is."""
@@ -63,10 +67,8 @@ class Review:
             for proposal, source in zip(proposals, sources, strict=True):
                 words = proposal.text if text is None else text
                 route = gate.router.chosen(change, channel) if channel else _route(gate.router, proposal, words, source)
-                # What was said in private must not revise a note outside its channel.
-                only_in = route.channel.name if channel or route.channel.privacy == Privacy.PRIVATE else None
                 note = draft(
-                    words, key=proposal.key, topic=proposal.topic, channel=only_in, importance=proposal.importance
+                    words, key=proposal.key, topic=proposal.topic, channel=channel, importance=proposal.importance
                 )
                 notes.append(gate.save(note, route, Author.DISTILLER)[0])
                 links += [(notes[-1], message_id(ref)) for ref in proposal.sources]

@@ -1,54 +1,85 @@
-"""Word search: rows that hold the query letter for letter come first, then the best matches of its words."""
+"""The one search behind every front end."""
 
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from mnemo.core.errors import MnemoError
-from mnemo.core.model import Message, Note, View
+from mnemo.core.model import Message, Note, View, Where
+from mnemo.core.refs import ref_of
 from mnemo.db.database import Database
-from mnemo.db.words import Corpus
-from mnemo.gate.routing import Router
-from mnemo.search.query import Query, telling
+from mnemo.db.vectors import KINDS
+from mnemo.embedding.encoder import Encoder, Vector
+from mnemo.search.evidence import Hit
+from mnemo.search.meaning import Meaning
+from mnemo.search.message_ranker import MessageRanker
+from mnemo.search.note_ranker import NoteRanker
+from mnemo.search.periods import find_periods
+from mnemo.search.query import Query
+from mnemo.search.scope import select
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    notes: list[Note]
-    messages: list[Message]
+    notes: list[Note] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
+    hits: dict[str, Hit] = field(default_factory=dict)  # by ref
+
+    def explain(self, item: Note | Message) -> Hit:
+        return self.hits[ref_of(item)]
 
 
 class Finder:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, meaning: Meaning) -> None:
+        self._db, self._meaning = db, meaning
+        self._notes, self._messages = NoteRanker(db), MessageRanker(db)
+        self._lock = threading.Lock()  # the rankers keep what they have loaded
 
-    def search(self, text: str, limit: int, channel: str | None, include_private: bool) -> Found:
-        """Naming a private channel counts as asking for it."""
-        if limit < 0:
+    def search(self, text: str, where: Where, notes: int, messages: int, typing: bool = False) -> Found:
+        """At most so many of each. With `typing`, the last word may be unfinished."""
+        if min(notes, messages) < 0:
             raise MnemoError("the limit cannot be negative")
-        db, query = self._db, Query.parse(text)
-        with db.reading():
-            only = None if channel is None else Router(db).get(channel)
-            include_private = include_private or only is not None
-            notes = db.words.notes(View(channel=channel), include_private)
-            messages = db.words.messages(only.id if only else None, include_private)
-            return Found(
-                db.notes.get(self._rank(notes, query, limit)),
-                db.conversations.messages(self._rank(messages, query, limit)),
-            )
-
-    def as_typed(self, text: str, view: View, limit: int) -> list[int]:
-        """The ids of the view's notes that match, where the last word may be unfinished."""
-        query = Query.parse(text)
-        corpus = self._db.words.notes(view, include_private=True)
-        started = []
-        if query.words and text[-1].isalnum():
-            started = self._db.words.completing(corpus, telling(query.words[:-1]), query.words[-1], limit)
-        return self._rank(corpus, query, limit, started)
-
-    def _rank(self, corpus: Corpus, query: Query, limit: int, started: list[int] | None = None) -> list[int]:
+        db, query = self._db, Query.parse(text, typing)
+        selection = select(db, where)
         if not query.text:
+            return Found()
+        encoder = self._encoder(query)
+        with self._lock, db.reading():
+            note_hits = self._rank_notes(query, encoder, db.selector.notes(selection), notes) if notes else []
+            message_hits = []
+            if messages:
+                asked = self._messages.understand(query)
+                message_hits = self._messages.rank(asked, _meant(encoder, asked.about), selection, messages)
+            found_notes = db.notes.get([hit.id for hit in note_hits])
+            found_messages = db.conversations.messages([hit.id for hit in message_hits])
+        refs = [*map(ref_of, found_notes), *map(ref_of, found_messages)]
+        return Found(found_notes, found_messages, dict(zip(refs, note_hits + message_hits, strict=True)))
+
+    def in_view(self, text: str, view: View, limit: int, typing: bool = False) -> list[Hit]:
+        """The matches among the notes of a view, private or not."""
+        query = Query.parse(text, typing)
+        encoder = self._encoder(query)
+        with self._lock, self._db.reading():
+            return self._rank_notes(query, encoder, self._db.selector.notes_in_view(view), limit) if query.text else []
+
+    def _rank_notes(self, query: Query, encoder: Encoder | None, allowed: str, limit: int) -> list[Hit]:
+        if not allowed:
             return []
-        words = self._db.words
-        exact = [] if query.is_one_plain_word else words.holding(corpus, query.text, query.terms, limit)
-        first = list(dict.fromkeys([*exact, *(started or [])]))
-        rest = words.best(corpus, query.terms, limit) if len(first) < limit else []
-        return list(dict.fromkeys([*first, *rest]))[:limit]
+        return self._notes.rank(query, find_periods(query.text)[0], _meant(encoder, query), allowed, limit)
+
+    def _encoder(self, query: Query) -> Encoder | None:
+        """A letter or two means nothing yet."""
+        encoder = self._meaning.encoder() if query.words and not (query.unfinished and len(query.text) < 3) else None
+        if encoder:
+            for kind in KINDS:
+                self._meaning.catch_up(encoder, kind)
+        return encoder
+
+
+def _meant(encoder: Encoder | None, query: Query) -> tuple[Encoder, Vector] | None:
+    return None if encoder is None else (encoder, _embed(encoder, query.text))
+
+
+@lru_cache(1)  # notes and messages are mostly asked the same thing
+def _embed(encoder: Encoder, text: str) -> Vector:
+    return encoder.embed(text)

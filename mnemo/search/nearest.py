@@ -1,20 +1,17 @@
 """The note most like a text."""
 
+from typing import TYPE_CHECKING
+
 from mnemo.core.model import Note, View
 from mnemo.db.database import Database
-from mnemo.search.query import Query
 
-_CANDIDATES = 10
-_LEAST_SHARED = 0.15
+if TYPE_CHECKING:
+    from mnemo.search.finder import Finder
+
+_LEAST_COVERED, _LEAST_ALIKE = 0.25, 0.5
 
 
-def nearest_note(db: Database, text: str) -> Note | None:
-    terms = Query.parse(text).terms
-    candidates = db.notes.get(db.words.best(db.words.notes(View(), include_private=True), terms, _CANDIDATES))
-
-    def shared(note: Note) -> float:
-        theirs = set(Query.parse(note.text).terms)
-        return len(theirs.intersection(terms)) / len(theirs.union(terms))
-
-    nearest = max(candidates, key=shared, default=None)
-    return nearest if nearest and shared(nearest) >= _LEAST_SHARED else None
+def nearest_note(db: Database, finder: "Finder", text: str) -> Note | None:
+    hits = finder.in_view(text, View(), 3)
+    close = [hit.id for hit in hits if hit.coverage >= _LEAST_COVERED or (hit.similarity or 0) >= _LEAST_ALIKE]
+    return next(iter(db.notes.get(close)), None)

@@ -5,14 +5,7 @@ from dataclasses import dataclass
 from mnemo.core import limits
 from mnemo.core.text import storable
 from mnemo.core.words import query_terms
-
-# They say little about what is wanted, and are in so many rows that they make a search several times slower.
-_STOP_WORDS = frozenset(
-    """a about after all also am an and any are as at be been before being but by can could d did do does doing for
-    from had has have having he her hers him his how i if in into is it its just ll m me my of on or our ours re s she
-    should so some such t than that the their them then there these they this those to us ve was we were what when
-    where which while who whom whose why will with would you your""".split()  # noqa: SIM905
-)
+from mnemo.search.english import STOP_WORDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,12 +13,16 @@ class Query:
     text: str
     words: list[str]  # all of them, in order
     terms: list[str]  # those worth searching for
+    unfinished: bool = False  # the last term is still being typed
 
     @classmethod
-    def parse(cls, text: str) -> "Query":
+    def parse(cls, text: str, typing: bool = False) -> "Query":
+        unfinished = typing and text[-1:].isalnum()
         text = storable(text[: limits.NOTE_CHARS]).strip()
         words = query_terms(text)
         terms = list(dict.fromkeys(telling(words) or words))
+        if unfinished and words:
+            return cls(text, words, list(dict.fromkeys([words[-1], *terms[: limits.QUERY_WORDS]]))[::-1], True)
         return cls(text, words, terms[: limits.QUERY_WORDS])
 
     @property
@@ -34,4 +31,4 @@ class Query:
 
 
 def telling(words: list[str]) -> list[str]:
-    return [word for word in words if word not in _STOP_WORDS]
+    return [word for word in words if word not in STOP_WORDS]

@@ -3,20 +3,15 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rich.text import Text
-
-from mnemo.config.settings import save_setting
 from mnemo.core.errors import MnemoError
-from mnemo.core.text import counted
 from mnemo.store import Store
 from mnemo.tui.actions import ACTIONS
-from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import Picker
 from mnemo.tui.dialogs.help import help_dialog, palette
 from mnemo.tui.dispatch import ActionApp
 from mnemo.tui.main_screen import MainScreen
 from mnemo.tui.preferences import load_preferences
-from mnemo.tui.text import plain
+from mnemo.tui.upkeep import Upkeep
 from mnemo.tui.widgets.chooser import Choice
 
 if TYPE_CHECKING:
@@ -24,7 +19,6 @@ if TYPE_CHECKING:
 
 OPEN_DEMO = "demo"  # what the app returns when the person asks for the demo
 WATCH_SECONDS = 0.25
-EXPIRY_SECONDS = 3_600
 
 
 class MnemoApp(ActionApp):
@@ -33,17 +27,17 @@ class MnemoApp(ActionApp):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False  # ours is made from the action table
 
-    def __init__(self, store: Store, demo: bool = False) -> None:
+    def __init__(self, store: Store, demo: bool = False, background: bool = False) -> None:
+        """With `background`, due work such as distilling and embedding is done while the app is open."""
         super().__init__()
         self.animation_level = "none"
         self.failure: MnemoError | None = None
         self._store = store
         self._preferences = load_preferences(store.home)
         self.keymap = self._preferences.keymap
-        self.desk = Desk(store, self.keymap, self._say, self._reload)
-        self._main = MainScreen(self.desk, demo)
-        self._version = 0
-        self._distilling = False
+        self._main = MainScreen(store, self.keymap, demo)
+        self.desk = self._main.desk
+        self._upkeep = Upkeep(self._main) if background else None
         for theme in self._preferences.themes.values():
             self.register_theme(theme.for_textual())
         self._use_theme(self._preferences.theme)
@@ -52,14 +46,21 @@ class MnemoApp(ActionApp):
         return self._main
 
     def on_mount(self) -> None:
-        self.call_next(self._reload)
+        self.call_next(self._main.reload)
         self.call_after_refresh(self._settle_in)
 
     def on_unmount(self) -> None:
         self.desk.close()
+        if self._upkeep:
+            self._upkeep.stop()
 
     async def action_import_files(self) -> None:
         await self._import_flow().start()
+
+    async def action_try_recall(self) -> None:
+        from mnemo.tui.dialogs.recall import RecallPreview
+
+        await RecallPreview(self.desk).open()
 
     async def action_help(self) -> None:
         title = ACTIONS[f"show_{self._main.pane_name}"].label
@@ -78,7 +79,7 @@ class MnemoApp(ActionApp):
     def _theme_choices(self, prefix: str) -> list[Choice]:
         def choose(name: str) -> None:
             self._use_theme(name)
-            save_setting(self._store.home.settings, "theme", name)
+            self._store.settings.save(theme=name)
 
         names = self._preferences.themes
         return [Choice(prefix + name, partial(choose, name), "in use" if name == self.theme else "") for name in names]
@@ -90,43 +91,17 @@ class MnemoApp(ActionApp):
     def _import_flow(self) -> "ImportFlow":
         from mnemo.tui.dialogs.importing import ImportFlow
 
-        return ImportFlow(self.desk, partial(self._main.show_pane, "review"))
+        return ImportFlow(self.desk)
 
     async def _settle_in(self) -> None:
         """What can wait until the first screen is painted."""
         if problems := self._preferences.problems:
             self.refuse("\n".join(f"{problem} (left out for now)" for problem in problems))
-        self.set_interval(WATCH_SECONDS, partial(self.call_later, self._watch))
-        self.set_interval(EXPIRY_SECONDS, lambda: self.run_worker(self._expire()))
-        self.run_worker(self._expire())
-        self.run_worker(self._distill())
+        self.set_interval(WATCH_SECONDS, partial(self.call_later, self._main.reload_if_changed))
+        if self._upkeep:
+            self._upkeep.start()
         if self._store.is_empty():
             await self._import_flow().welcome(partial(self.exit, OPEN_DEMO))
-
-    def _watch(self) -> None:
-        if self._store.version() != self._version:
-            self._reload()
-            self.run_worker(self._distill())
-
-    async def _distill(self) -> None:
-        if not self._distilling:
-            self._distilling = True
-            await self.attempt(lambda: self.desk.background(partial(self._store.distill, lambda: self.desk.closing)))
-            self._distilling = False
-
-    async def _expire(self) -> None:
-        async def expire() -> None:
-            if expired := (await self.desk.background(self._store.notes.archive_expired)).notes:
-                self._say(plain(f"{counted(len(expired), 'note')} expired, and moved to Archived"))
-
-        await self.attempt(expire)
-
-    def _reload(self) -> None:
-        self._version = self._store.version()
-        self._main.reload()
-
-    def _say(self, line: Text) -> None:
-        self._main.say(line)
 
     def _handle_exception(self, error: Exception) -> None:
         """A store that fails while it is being drawn ends the app with one line, not a traceback."""

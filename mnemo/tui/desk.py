@@ -3,11 +3,12 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from rich.text import Text
 
 from mnemo.core.model import Outcome
+from mnemo.core.refs import Ids
 from mnemo.store import Store
 from mnemo.tui.actions import ACTIONS
 from mnemo.tui.keymap import Keymap
@@ -17,10 +18,20 @@ from mnemo.tui.widgets.clicks import clickable
 Result = TypeVar("Result")
 
 
+class Frame(Protocol):
+    """What a pane may ask of the screen around it."""
+
+    def say(self, line: Text) -> None: ...
+
+    def reload(self) -> None: ...
+
+    async def show_pane(self, name: str, ref: str | None = None) -> None: ...
+
+
 class Desk:
-    def __init__(self, store: Store, keymap: Keymap, say: Callable[[Text], None], reload: Callable[[], None]) -> None:
+    def __init__(self, store: Store, keymap: Keymap, frame: Frame) -> None:
         self.store, self.keymap = store, keymap
-        self.say, self.reload = say, reload
+        self.say, self.reload, self.show_pane = frame.say, frame.reload, frame.show_pane
         self.changes: list[int] = []  # made here, so that undo never takes back another process's write
         self.closing = False
         # A write may wait for another process's lock, and a search may be slow; the screen waits for neither.
@@ -45,6 +56,14 @@ class Desk:
         self.reload()
         self.say(line)
         return outcome
+
+    async def erase(self, ids: Ids, with_sources: bool = False) -> None:
+        self.say(plain("Erasing…"))
+        erased = await self.write(lambda: self.store.eraser.erase(ids, with_sources))
+        self.changes.clear()
+        self.reload()
+        elsewhere = f"; its text is also in {', '.join(erased.still_in[:5])}" if erased.still_in else ""
+        self.say(plain(erased.summary + elsewhere))
 
     def hint(self, action: str, label: str | None = None) -> Text:
         """An action's key and label, which can be clicked."""

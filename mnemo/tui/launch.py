@@ -8,7 +8,7 @@ from mnemo.tui.app import OPEN_DEMO, MnemoApp
 
 def run_app(store: Store, demo: bool = False) -> int:
     """Returns the exit status."""
-    app = MnemoApp(store, demo)
+    app = MnemoApp(store, demo, background=True)
     gc.freeze()  # a full collection would walk all of the imported code, and stall a key press
     if app.run() == OPEN_DEMO:
         return run_demo() or run_app(store)

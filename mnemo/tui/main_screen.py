@@ -1,6 +1,6 @@
 """The frame around the panes: tabs above, what just happened and the keys below, and the actions that work anywhere."""
 
-from functools import partial
+from functools import partial, partialmethod
 from importlib import import_module
 
 from rich.text import Text
@@ -12,18 +12,20 @@ from textual.widgets import Static
 from mnemo.core import phrases
 from mnemo.core.errors import MnemoError
 from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER
+from mnemo.store import Store
 from mnemo.tui.actions import ACTIONS
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu
+from mnemo.tui.keymap import Keymap
+from mnemo.tui.pane import Pane
 from mnemo.tui.panes.memories.pane import MemoriesPane
-from mnemo.tui.panes.pane import Pane
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.chooser import Choice
 from mnemo.tui.widgets.clicks import clickable
 from mnemo.tui.widgets.line import Line
 
 # Each pane but the first is loaded when it is first shown, so that the app opens sooner.
-PANES = {"memories": "MemoriesPane", "review": "ReviewPane", "merge": "MergePane"}
+PANES = ("memories", "review", "sources", "merge")
 
 
 class MainScreen(Screen[None]):
@@ -31,11 +33,14 @@ class MainScreen(Screen[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]
     AUTO_FOCUS = "#notes"
 
-    def __init__(self, desk: Desk, demo: bool) -> None:
+    def __init__(self, store: Store, keymap: Keymap, demo: bool) -> None:
         super().__init__()
-        self._desk, self._demo = desk, demo
+        self.desk = Desk(store, keymap, self)
         self.pane_name = "memories"
-        self._panes: dict[str, Pane] = {"memories": MemoriesPane(desk)}
+        self._demo = demo
+        self._version = 0
+        self._said, self._state = Text(), Text()
+        self._panes: dict[str, Pane] = {"memories": MemoriesPane(self.desk)}
         self._body = Container(self.pane, id="body")
         self._tabs, self._status, self._keys = Line(id="tabs"), Line(id="status"), Line(id="keys")
         self._warning = Static(id="warning")
@@ -48,11 +53,23 @@ class MainScreen(Screen[None]):
         yield from (self._tabs, self._body, self._warning, self._status, self._keys)
 
     def reload(self) -> None:
+        self._version = self.desk.store.version()
         self.pane.reload()
         self._draw_tabs()
 
+    def reload_if_changed(self) -> None:
+        if self.desk.store.version() != self._version:
+            self.reload()
+
     def say(self, line: Text) -> None:
-        self._status.show(line)
+        self._said = line
+        self._status.show(line, right=self._state)
+
+    def show_state(self, state: str) -> None:
+        """What is going on in the background."""
+        if state != self._state.plain:
+            self._state = plain(state, "muted")
+            self.say(self._said)
 
     def warn(self, reason: str | None) -> None:
         """Takes the place of the status line, with as many lines as it needs."""
@@ -62,7 +79,7 @@ class MainScreen(Screen[None]):
         self._warning.display, self._status.display = reason is not None, reason is None
 
     def on_pane_hints_changed(self) -> None:
-        hint = self._desk.hint
+        hint = self.desk.hint
         always = [hint("help"), hint("quit")]
         right = always if self.has_class("-narrow") else [hint("palette"), *always]
         self._keys.show(*self.pane.hints(), right=Text("  ").join(right))
@@ -72,25 +89,24 @@ class MainScreen(Screen[None]):
         if self.has_class("-narrow") and not (self.focused and self.focused.region):
             self.set_focus(self.pane.main)
 
-    async def show_pane(self, name: str) -> None:
+    async def show_pane(self, name: str, ref: str | None = None) -> None:
         if name not in self._panes:
-            self._panes[name] = getattr(import_module(f"mnemo.tui.panes.{name}.pane"), PANES[name])(self._desk)
+            module = import_module(f"mnemo.tui.panes.{name}.pane")
+            self._panes[name] = getattr(module, f"{name.capitalize()}Pane")(self.desk)
             await self._body.mount(self._panes[name])
         self.pane_name = name
         for pane in self._panes.values():
             pane.display = pane is self.pane
         self.set_focus(self.pane.main)
         self.reload()
+        if ref is not None:
+            await self.pane.reveal(ref)
         self.on_pane_hints_changed()
 
-    async def action_show_memories(self) -> None:
-        await self.show_pane("memories")
-
-    async def action_show_review(self) -> None:
-        await self.show_pane("review")
-
-    async def action_show_merge(self) -> None:
-        await self.show_pane("merge")
+    action_show_memories = partialmethod(show_pane, "memories")
+    action_show_review = partialmethod(show_pane, "review")
+    action_show_sources = partialmethod(show_pane, "sources")
+    action_show_merge = partialmethod(show_pane, "merge")
 
     def action_next_panel(self) -> None:
         self.focus_next()
@@ -99,7 +115,7 @@ class MainScreen(Screen[None]):
         self.focus_previous()
 
     async def action_undo(self) -> None:
-        desk = self._desk
+        desk = self.desk
         while desk.changes:
             change = desk.store.history.get(desk.changes[-1])
             if change and not change.undone:
@@ -116,17 +132,17 @@ class MainScreen(Screen[None]):
         await Menu(desk, "Undo?", question, [CANCEL, Choice("Undo it", partial(self._undo, change.id))]).open()
 
     async def _undo(self, change: int) -> None:
-        undone = await self._desk.write(partial(self._desk.store.undo, change))
-        self._desk.reload()
+        undone = await self.desk.write(partial(self.desk.store.undo, change))
+        self.desk.reload()
         self.pane.undone(undone.notes)
         self.say(plain(undone.summary))
 
     def _draw_tabs(self) -> None:
-        store, tabs = self._desk.store, []
+        store, tabs = self.desk.store, []
         for name in PANES:
             action, waiting = f"show_{name}", store.review.count() if name == "review" else 0
             label = ACTIONS[action].label + (f" ({waiting:,})" if waiting else "")
-            tab = plain(f" {self._desk.keymap.label(action)} ", "key") + plain(f"{label} ")
+            tab = plain(f" {self.desk.keymap.label(action)} ", "key") + plain(f"{label} ")
             if name == self.pane_name:
                 tab.stylize("cursor")
                 tab.stylize("bold underline", len(tab) - len(label) - 1, -1)

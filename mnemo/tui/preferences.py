@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from mnemo.config.home import Home
-from mnemo.config.settings import Settings, load_settings
-from mnemo.core.errors import MnemoError
+from mnemo.config.settings import Settings, SettingsFile
 from mnemo.tui.keymap import Keymap
 from mnemo.tui.themes import Theme, load_themes
 
@@ -23,11 +22,9 @@ class Preferences:
 
 def load_preferences(home: Home) -> Preferences:
     themes, problems = load_themes(home.themes)
-    try:
-        settings = load_settings(home.settings)
-    except MnemoError as error:
-        settings = Settings()
-        problems.append(str(error))
+    file = SettingsFile(home.settings)
+    settings = file.current
+    problems += filter(None, [file.problem])
     keymap = Keymap(settings.keys)
     problems += [f"{home.settings}: {problem}" for problem in keymap.problems]
     theme = settings.theme.lower()

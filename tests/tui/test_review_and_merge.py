@@ -41,7 +41,7 @@ async def test_bulk_decisions(demo):
 async def test_the_wizard_merges_with_a_chosen_winner_and_one_undo_reverts_it(demo):
     before = demo.list(), demo.channels.all()
     async with using(demo, NARROW) as me:
-        await me.press("3", "enter")
+        await me.press("6", "enter")
         await me.sees("Mark the channels to merge")
         await me.click("lantern ", on_line_with="forever")
         await me.type(" \njj\nfield_app\n")
@@ -59,7 +59,7 @@ async def test_the_wizard_merges_with_a_chosen_winner_and_one_undo_reverts_it(de
 
 async def test_the_preview_warns_of_what_a_choice_gives_up(demo):
     async with using(demo) as me:
-        await me.type("3jj \n\nwork\n")
+        await me.type("6jj \n\nwork\n")
         await me.sees("Privacy: private")
         await me.type("j\nj\n")
         await me.sees("2 notes will expire sooner")

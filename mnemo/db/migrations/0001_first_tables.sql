@@ -7,6 +7,20 @@ CREATE TABLE scope (
     UNIQUE (agent, user)
 );
 
+-- Single values about the whole store. An epoch counts the changes that make a process reload what it keeps in memory.
+CREATE TABLE fact (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+INSERT INTO fact VALUES ('message_epoch', 0), ('embedding_model', NULL);
+
+CREATE TABLE job (
+    scope INTEGER NOT NULL REFERENCES scope,
+    name TEXT NOT NULL,
+    finished INTEGER,
+    failed INTEGER,
+    failure TEXT,
+    progress TEXT,
+    PRIMARY KEY (scope, name)
+) WITHOUT ROWID;
+
 CREATE TABLE channel (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     scope INTEGER NOT NULL REFERENCES scope,
@@ -29,8 +43,10 @@ CREATE TABLE conversation (
     name TEXT NOT NULL,
     identity INTEGER NOT NULL,
     title TEXT,
+    private INTEGER NOT NULL DEFAULT 0,
     UNIQUE (scope, identity)
 );
+CREATE INDEX conversation_private ON conversation (scope) WHERE private;
 CREATE INDEX conversation_channel ON conversation (channel);
 
 CREATE TABLE message (
@@ -43,11 +59,37 @@ CREATE TABLE message (
     role TEXT NOT NULL,
     speaker TEXT,
     time INTEGER,
+    length INTEGER NOT NULL,
+    traits INTEGER NOT NULL,  -- core/traits.py
     text TEXT NOT NULL,
     terms TEXT,
     UNIQUE (scope, identity),
     UNIQUE (conversation, position)
 );
+-- All that the ranker keeps in memory, so that loading it reads no text.
+CREATE INDEX message_outline ON message (scope, id, conversation, time, length, traits, speaker);
+CREATE INDEX message_time ON message (scope, time);
+
+CREATE TABLE conversation_count (
+    conversation INTEGER PRIMARY KEY REFERENCES conversation ON DELETE CASCADE,
+    messages INTEGER NOT NULL,
+    characters INTEGER NOT NULL,
+    first INTEGER,  -- the times that its messages have spanned
+    last INTEGER
+);
+CREATE TRIGGER conversation_count_insert AFTER INSERT ON message BEGIN
+    INSERT INTO conversation_count VALUES (new.conversation, 1, new.length, new.time, new.time)
+    ON CONFLICT (conversation) DO UPDATE SET messages = messages + 1, characters = characters + new.length,
+        first = coalesce(min(first, new.time), first, new.time), last = coalesce(max(last, new.time), last, new.time);
+END;
+CREATE TRIGGER conversation_count_update AFTER UPDATE OF length ON message BEGIN
+    UPDATE conversation_count SET characters = characters + new.length - old.length WHERE conversation = new.conversation;
+END;
+CREATE TRIGGER conversation_count_delete AFTER DELETE ON message BEGIN
+    UPDATE conversation_count SET messages = messages - 1, characters = characters - old.length
+    WHERE conversation = old.conversation;
+    UPDATE fact SET value = value + 1 WHERE name = 'message_epoch';
+END;
 
 -- The distiller's work list.
 CREATE TABLE undistilled (message INTEGER PRIMARY KEY REFERENCES message ON DELETE CASCADE);
@@ -73,7 +115,9 @@ CREATE TABLE note (
     import_identity INTEGER,
     created INTEGER NOT NULL,
     updated INTEGER NOT NULL,
-    touched INTEGER NOT NULL,  -- retention runs from here
+    touched INTEGER NOT NULL,  -- retention runs from here, or from `recalled` if that is later
+    recalled INTEGER NOT NULL DEFAULT 0,
+    uses INTEGER NOT NULL DEFAULT 0,
     text TEXT NOT NULL,
     terms TEXT
 );
@@ -116,6 +160,7 @@ CREATE TABLE note_source (
     message INTEGER NOT NULL,
     UNIQUE (note, message)
 );
+CREATE INDEX note_source_message ON note_source (message);
 
 CREATE TABLE revision (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -212,6 +257,39 @@ CREATE TRIGGER message_words_delete AFTER DELETE ON message BEGIN
     INSERT INTO message_words (message_words, rowid, text, terms) VALUES ('delete', old.id, old.text, old.terms);
 END;
 
+-- A vector for each piece of a text, all from the model that `fact` names, and the texts that still lack theirs.
+CREATE TABLE note_vector (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    scope INTEGER NOT NULL,
+    owner INTEGER NOT NULL REFERENCES note ON DELETE CASCADE,
+    vector BLOB NOT NULL
+);
+CREATE INDEX note_vector_owner ON note_vector (owner);
+CREATE TABLE note_unembedded (owner INTEGER PRIMARY KEY REFERENCES note ON DELETE CASCADE);
+CREATE TRIGGER note_vector_insert AFTER INSERT ON note BEGIN
+    INSERT INTO note_unembedded VALUES (new.id);
+END;
+CREATE TRIGGER note_vector_update AFTER UPDATE OF text ON note BEGIN
+    DELETE FROM note_vector WHERE owner = new.id;
+    INSERT INTO note_unembedded VALUES (new.id) ON CONFLICT DO NOTHING;
+END;
+
+CREATE TABLE message_vector (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    scope INTEGER NOT NULL,
+    owner INTEGER NOT NULL REFERENCES message ON DELETE CASCADE,
+    vector BLOB NOT NULL
+);
+CREATE INDEX message_vector_owner ON message_vector (owner);
+CREATE TABLE message_unembedded (owner INTEGER PRIMARY KEY REFERENCES message ON DELETE CASCADE);
+CREATE TRIGGER message_vector_insert AFTER INSERT ON message BEGIN
+    INSERT INTO message_unembedded VALUES (new.id);
+END;
+CREATE TRIGGER message_vector_update AFTER UPDATE OF text ON message BEGIN
+    DELETE FROM message_vector WHERE owner = new.id;
+    INSERT INTO message_unembedded VALUES (new.id) ON CONFLICT DO NOTHING;
+END;
+
 -- Fixed statistics. They tell the planner that a scope or a state narrows nothing, so plans do not change with size.
 ANALYZE sqlite_master;
 INSERT INTO sqlite_stat1 VALUES
@@ -225,6 +303,8 @@ INSERT INTO sqlite_stat1 VALUES
     ('note', 'note_import', '50000 50000 1'),
     ('message', 'sqlite_autoindex_message_1', '1000000 1000000 1'),
     ('message', 'sqlite_autoindex_message_2', '1000000 100 1'),
+    ('message', 'message_outline', '1000000 1000000 1 1 1 1 1 1'),
+    ('message', 'message_time', '1000000 1000000 1'),
     ('conversation', 'sqlite_autoindex_conversation_1', '10000 10000 1'),
     ('proposal', 'sqlite_autoindex_proposal_1', '10000 10000 1'),
     ('proposal', 'proposal_queue', '10000 10000 3000 3000 100 1'),

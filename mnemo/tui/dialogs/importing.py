@@ -1,6 +1,6 @@
 """Importing: what to read, its progress, and what came of it."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -30,8 +30,8 @@ WELCOME = (
 
 
 class ImportFlow:
-    def __init__(self, desk: Desk, show_review: Callable[[], Awaitable[None]]) -> None:
-        self._desk, self._show_review = desk, show_review
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
 
     async def welcome(self, open_demo: Callable[[], None]) -> None:
         choices = [
@@ -120,7 +120,8 @@ class ImportFlow:
             parts.append(plain("Skipped:\n" + "\n".join(report.skipped[:200]), "warning"))
         if report.messages and not waiting:
             parts.append(plain("Nothing in these conversations looked worth remembering."))
-        review = [Choice(f"Review {counted(waiting, 'proposal')}", self._show_review)] if waiting else []
+        show_review = partial(self._desk.show_pane, "review")
+        review = [Choice(f"Review {counted(waiting, 'proposal')}", show_review)] if waiting else []
         await Menu(self._desk, "Import", paragraphs(parts), [*review, Choice("Close")]).open()
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -14,14 +15,17 @@ from mnemo.core.text import counted
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import Picker
 from mnemo.tui.dialogs.reader import Reader
+from mnemo.tui.pane import ListPane
 from mnemo.tui.panes.memories.listing import MOST_MATCHES, Listing
 from mnemo.tui.panes.memories.note_rows import ColumnTitles, describe, draw_note
 from mnemo.tui.panes.memories.places import Place, Sidebar, load_places
-from mnemo.tui.panes.pane import ListPane
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.chooser import Choice
 from mnemo.tui.widgets.row_list import RowList
 from mnemo.tui.widgets.text_panel import TextPanel
+
+if TYPE_CHECKING:
+    from mnemo.search.evidence import Hit
 
 
 class Browser(ListPane):
@@ -40,6 +44,7 @@ class Browser(ListPane):
         self._frame = Vertical(self._search, self._titles, self.rows, id="frame")
         self._detail = TextPanel(id="detail")
         self._described: int | None = None
+        self._scores: dict[int, Hit] = {}
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self._sidebar, Vertical(self._frame, self._detail))
@@ -56,6 +61,12 @@ class Browser(ListPane):
 
     def follow(self, note_id: int) -> None:
         self._show(self._listing, note_id)
+
+    async def reveal(self, ref: str) -> None:
+        note = self.desk.store.notes.get(ref)
+        self._search.clear()
+        await self.visit(Place("", 0, note.state))
+        self.follow(note.id)
 
     def undone(self, notes: list[int]) -> None:
         if notes:
@@ -178,9 +189,11 @@ class Browser(ListPane):
             return
         if self._searched == (text, view) and not again:
             return
-        matches = await self.desk.read(lambda: store.finder.as_typed(text, view, MOST_MATCHES))
+        hits = await self.desk.read(lambda: store.finder.in_view(text, view, MOST_MATCHES, typing=True))
+        matches = [hit.id for hit in hits]
         if (text, view) != (self._search.value, self._view):
             return  # the person has typed on
+        self._scores = {hit.id: hit for hit in hits}
         if self._searched == (text, view):
             self._show(Listing(store, view, matches), self.rows.current.id if self.rows.current else None)
         else:
@@ -202,6 +215,8 @@ class Browser(ListPane):
             parts = describe(self.desk.store.notes.detail(note.id)) if note else []
         except NotFoundError:  # another process has just removed it
             parts = []
+        if note and self._listing.matches is not None and note.id in self._scores:
+            parts.append(plain(self._scores[note.id].summary, "muted"))
         self._detail.show(*parts, keep_scroll=note is not None and note.id == self._described)
         self._described = note.id if note else None
 

@@ -5,15 +5,14 @@ from functools import partial
 from rich.text import Text
 from textual.suggester import SuggestFromList
 
-from mnemo.core import phrases
 from mnemo.core.errors import EditedMeanwhileError, MnemoError
 from mnemo.core.model import Channel, Outcome, Privacy, State
 from mnemo.core.retention import DEFAULT_DAYS, spell_retention
 from mnemo.core.text import counted, shorten
 from mnemo.memory.notes import require_active
-from mnemo.tui.dialogs.choosing import CANCEL, Menu, Picker
-from mnemo.tui.dialogs.fields import channel_field
+from mnemo.tui.dialogs.choosing import CANCEL, Menu
 from mnemo.tui.dialogs.form import Field, Form
+from mnemo.tui.dialogs.notes import channel_picker, lifetime, new_note_form
 from mnemo.tui.panes.memories.browser import Browser
 from mnemo.tui.panes.memories.places import Place
 from mnemo.tui.text import paragraphs, plain
@@ -33,26 +32,18 @@ class MemoriesPane(Browser):
         if self.place.state != State.ACTIVE:
             channel = [hint("archive_channel", "Restore channel")] if self.place.channel else []
             return [*channel, hint("restore"), hint("erase"), hint("undo"), *picker, hint("search"), hint("mark")]
-        rest = ["edit", "pin", "move", "mark", "sort", "group"]
+        rest = ["edit", "pin", "move", "mark", "show_source", "sort", "group"]
         return [hint("search"), hint("new"), hint("forget"), hint("undo"), *picker, *map(hint, rest)]
 
     async def action_new(self) -> None:
-        store, here = self.desk.store, self.place.channel
+        here = self.place.channel
+        await new_note_form(self.desk, self.follow, channel=here.name if here and not here.archived else "").open()
 
-        async def save(values: dict[str, str]) -> None:
-            channel = values.pop("channel").strip() or None
-            saved = await self.desk.change(
-                partial(store.notes.save, channel=channel, pin=False, **values), self._lifetime
-            )
-            self.follow(saved.notes[0])
-
-        fields = [
-            Field("text", placeholder="What should be remembered?", long=True),
-            channel_field(store, here.name if here and not here.archived else "", "Optional: mnemo picks one"),
-            Field("key", placeholder="Optional: saving with a known key revises that note"),
-            Field("topic", placeholder="Optional: mnemo picks one"),
-        ]
-        await Form(self.desk, "New note", fields, save).open()
+    async def action_show_source(self) -> None:
+        detail = self.desk.store.notes.detail(self.current().id)
+        if not detail.sources:
+            raise MnemoError("its source is gone" if detail.sources_gone else "this note did not come from a message")
+        await self.desk.show_pane("sources", detail.sources[-1].ref)
 
     async def action_edit(self) -> None:
         note = self.current()
@@ -94,31 +85,16 @@ class MemoriesPane(Browser):
         ids = self.chosen()
 
         async def move(name: str) -> None:
-            await self.desk.change(partial(store.notes.move, self.take(ids), name), self._lifetime)
+            await self.desk.change(partial(store.notes.move, self.take(ids), name), partial(lifetime, self.desk))
 
-        choices = [
-            Choice(
-                each.name,
-                partial(move, each.name),
-                f"keeps notes {spell_retention(each.retention_days)}, {each.privacy}",
-            )
-            for each in store.channels.all()
-            if not each.archived
-        ]
-        title = f"Move {counted(len(ids), 'note')} to"
-        await Picker(self.desk, title, choices, lambda name: Choice(name, partial(move, name), "a new channel")).open()
+        await channel_picker(self.desk, f"Move {counted(len(ids), 'note')} to", move).open()
 
     async def action_erase(self) -> None:
         store, ids = self.desk.store, self.chosen()
         plan = await self.desk.read(partial(store.eraser.plan, ids))
 
         async def erase(with_sources: bool) -> None:
-            self.desk.say(plain("Erasing…"))
-            erased = await self.desk.write(partial(store.eraser.erase, self.take(ids), with_sources))
-            self.desk.changes.clear()
-            self.desk.reload()
-            elsewhere = f"; its text is also in {', '.join(erased.still_in[:5])}" if erased.still_in else ""
-            self.desk.say(plain(erased.summary + elsewhere))
+            await self.desk.erase(self.take(ids), with_sources)
 
         quoted = [plain(shorten(note.text, 200), "bold") for note in store.notes.many(ids[:1]) if len(ids) == 1]
         warning = "This removes the text from the store, its history and its backups. It cannot be undone."
@@ -165,10 +141,6 @@ class MemoriesPane(Browser):
     def _quote(self, outcome: Outcome) -> str:
         notes = self.desk.store.notes.many(outcome.notes) if len(outcome.notes) == 1 else []
         return "".join(f": {shorten(note.text, 200)}" for note in notes)
-
-    def _lifetime(self, outcome: Outcome) -> str:
-        notes = self.desk.store.notes.many(outcome.notes) if len(outcome.notes) == 1 else []
-        return "".join(f"; it {phrases.lifetime(note)}" for note in notes)
 
 
 def _channel_fields(channel: Channel | None) -> list[Field]:

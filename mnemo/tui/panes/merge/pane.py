@@ -8,8 +8,8 @@ from textual.widget import Widget
 
 from mnemo.memory.merge import MergeRequest
 from mnemo.tui.desk import Desk
+from mnemo.tui.pane import Pane
 from mnemo.tui.panes.merge.steps import Conflicts, Draft, PickStrategy, Preview, Sources, Step, Target
-from mnemo.tui.panes.pane import Pane
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.line import Line
 

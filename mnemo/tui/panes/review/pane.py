@@ -16,7 +16,7 @@ from mnemo.memory.review import ProposalDetail
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.fields import channel_field
 from mnemo.tui.dialogs.form import Field, Form
-from mnemo.tui.panes.pane import ListPane
+from mnemo.tui.pane import ListPane
 from mnemo.tui.panes.review.diff import word_diff
 from mnemo.tui.text import cell, plain
 from mnemo.tui.widgets.paging import Paged

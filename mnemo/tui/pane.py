@@ -40,6 +40,10 @@ class Pane(Container):
     def undone(self, notes: list[int]) -> None:
         """Called after the reload that follows an undo, with the first few notes that it changed."""
 
+    async def reveal(self, ref: str) -> None:
+        """Shows what another pane has led the person to."""
+        raise NotImplementedError
+
     def start(self, read: Callable[[], Awaitable[None]]) -> None:
         """Runs a slow read without holding up the keys. It cancels the pane's previous one."""
         self.run_worker(read, exclusive=True)

@@ -1,0 +1,103 @@
+"""Which rows a search or a listing covers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from peewee import SQL, fn
+
+from mnemo.core import clock
+from mnemo.core.model import Privacy, State, View, Where
+from mnemo.core.moments import parse_moment
+from mnemo.db.connection import ScopedTables, among
+from mnemo.db.notes import view_conditions
+from mnemo.db.tables import Conversation, ConversationCount, Message, Note
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """A `Where`, with its channels looked up."""
+
+    where: Where
+    channels: list[int]  # those that it covers
+
+    @property
+    def span(self) -> tuple[int, int] | None:
+        since, until = parse_moment(self.where.since), parse_moment(self.where.until, end=True)
+        if since is None and until is None:
+            return None
+        return clock.from_datetime(since) if since else -(2**60), clock.from_datetime(until) if until else 2**60
+
+
+class Selector(ScopedTables):
+    """Long lists of ids come joined by commas, which is several times quicker than a row for each."""
+
+    def select(self, where: Where, channel: int | None) -> Selection:
+        if channel is not None:
+            return Selection(where, [channel])
+        query = "SELECT id FROM channel WHERE scope = ? AND (privacy != ? OR ?)"
+        return Selection(where, self._sql.column(query, self._scope, Privacy.PRIVATE, where.include_private))
+
+    def notes(self, selection: Selection) -> str:
+        return self._joined(Note.select(fn.group_concat(Note.id)).where(*self._note_conditions(selection)))
+
+    def notes_in_view(self, view: View) -> str:
+        query = Note.select(fn.group_concat(Note.id))
+        return self._joined(query.where(Note.scope == self._scope, *view_conditions(view, self._scope)))
+
+    def hidden_conversations(self, selection: Selection) -> str:
+        query = """
+            SELECT group_concat(id) FROM (
+                SELECT id FROM conversation WHERE channel IN (
+                    SELECT id FROM channel WHERE scope = ?1 AND id NOT IN (SELECT value FROM json_each(?2)))
+                UNION ALL SELECT id FROM conversation WHERE scope = ?1 AND private AND NOT ?3)
+        """
+        return self._joined(query, self._scope, str(selection.channels), selection.where.include_private)
+
+    def among_notes(self, selection: Selection, ids: list[int]) -> list[int]:
+        return self._sql.column(Note.select(Note.id).where(*self._note_conditions(selection), Note.id.in_(ids)))
+
+    def among_messages(self, selection: Selection, ids: list[int]) -> list[int]:
+        query = Message.select(Message.id).where(among(Message.id, ids), self._is_shown(selection))
+        return self._sql.column(query.order_by(Message.id))
+
+    def pinned(self, selection: Selection, limit: int) -> list[int]:
+        query = Note.select(Note.id).where(*self._note_conditions(selection), Note.pinned == SQL("1"))
+        return self._sql.column(query.order_by(Note.importance.desc(), Note.updated.desc()).limit(limit))
+
+    def page_of_notes(self, selection: Selection, offset: int, limit: int, view: View) -> list[int]:
+        """The newest first. The view may narrow them to a key or a prefix."""
+        query = Note.select(Note.id).where(*self._note_conditions(selection), *view_conditions(view, self._scope)[1:])
+        return self._sql.column(query.order_by(Note.updated.desc(), Note.id.desc()).limit(limit).offset(offset))
+
+    def page_of_conversations(self, selection: Selection, offset: int, limit: int | None) -> list[int]:
+        """The latest first."""
+        counts = ConversationCount
+        query = self._conversations(selection).join(counts, on=counts.conversation == Conversation.id)
+        if span := selection.span:
+            query = query.where(counts.last >= span[0], counts.first <= span[1])
+        query = query.order_by(counts.last.desc(), Conversation.id.desc())
+        return self._sql.column(query.limit(limit).offset(offset or None))
+
+    def page_of_messages(self, selection: Selection, offset: int, limit: int) -> list[int]:
+        """Within a span of time, in order; otherwise the latest first."""
+        query = Message.select(Message.id).where(Message.scope == self._scope, self._is_shown(selection))
+        if span := selection.span:
+            query = query.where(Message.time.between(*span)).order_by(Message.time, Message.id)
+        else:
+            query = query.order_by(Message.time.desc(), Message.id.desc())
+        return self._sql.column(query.limit(limit).offset(offset))
+
+    def _is_shown(self, selection: Selection) -> Any:
+        return fn.EXISTS(self._conversations(selection).where(Conversation.id == Message.conversation))
+
+    def _conversations(self, selection: Selection) -> Any:
+        query = Conversation.select(Conversation.id).where(among(Conversation.channel + 0, selection.channels))
+        return query if selection.where.include_private else query.where(~Conversation.private)
+
+    def _note_conditions(self, selection: Selection) -> list[Any]:
+        states = [State.ACTIVE, State.ARCHIVED] if selection.where.include_archived else [State.ACTIVE]
+        conditions = [Note.scope == self._scope, Note.state.in_(states), Note.channel.in_(selection.channels)]
+        return conditions + ([Note.updated.between(*span)] if (span := selection.span) else [])
+
+    def _joined(self, query: Any, *parameters: object) -> str:
+        return str(self._sql.value(query, *parameters) or "")

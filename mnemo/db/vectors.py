@@ -1,0 +1,61 @@
+"""Vectors, and the texts that still lack theirs. One model serves the whole store, so the work list has no scope."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+
+from mnemo.db.connection import Row, ScopedTables
+from mnemo.db.words import Kind
+
+KINDS: tuple[Kind, ...] = ("note", "message")
+
+
+class VectorTable(ScopedTables):
+    def model(self) -> str | None:
+        model: str | None = self._sql.value("SELECT value FROM fact WHERE name = 'embedding_model'")
+        return model
+
+    def use_model(self, model: str) -> None:
+        """Vectors of two models cannot be compared, so those of another one go. Call it inside a transaction."""
+        if self.model() != model:
+            self._sql.run("UPDATE fact SET value = ? WHERE name = 'embedding_model'", model)
+            for kind in KINDS:
+                self._sql.run(f"INSERT OR IGNORE INTO {kind}_unembedded SELECT owner FROM {kind}_vector")
+                self._sql.run(f"DELETE FROM {kind}_vector")
+
+    def count_due(self) -> int:
+        return sum(self._sql.value(f"SELECT count(*) FROM {kind}_unembedded") for kind in KINDS)
+
+    def due(self, kind: Kind, limit: int) -> list[tuple[int, int]]:
+        """The id and length of the newest texts that have no vectors."""
+        length = "length" if kind == "message" else "length(text)"
+        query = (
+            f"SELECT id, {length} FROM {kind}_unembedded CROSS JOIN {kind} ON id = owner ORDER BY owner DESC LIMIT ?"
+        )
+        return self._sql.rows(query, limit)
+
+    def texts(self, kind: Kind, ids: Sequence[int]) -> dict[int, str]:
+        query = f"SELECT id, text FROM {kind} WHERE id IN (SELECT value FROM json_each(?))"
+        return dict(self._sql.rows(query, json.dumps(ids)))
+
+    def save(self, kind: Kind, model: str, texts: Mapping[int, str], vectors: Sequence[Sequence[bytes]]) -> int:
+        """Leaves out what was changed, removed or embedded meanwhile. Call it inside a transaction."""
+        taken = f"DELETE FROM {kind}_unembedded WHERE owner = ?1 AND (SELECT text FROM {kind} WHERE id = ?1) = ?2"
+        insert = f"INSERT INTO {kind}_vector (scope, owner, vector) SELECT scope, id, ? FROM {kind} WHERE id = ?"
+        saved = 0
+        if self.model() == model:
+            for (owner, text), pieces in zip(texts.items(), vectors, strict=True):
+                if self._sql.run(taken, owner, text).rowcount:
+                    saved += 1
+                    for piece in pieces:
+                        self._sql.run(insert, piece, owner)
+        return saved
+
+    def newest(self, kind: Kind) -> int:
+        return int(self._sql.value(f"SELECT max(id) FROM {kind}_vector") or 0)
+
+    def read(self, kind: Kind, after: int, take: Callable[[list[Row]], None], batch: int) -> None:
+        """Passes on (id, owner, vector) in order. A text's pieces have consecutive ids."""
+        query = f"SELECT id, owner, vector FROM {kind}_vector WHERE id > ? AND scope = ? ORDER BY id"
+        cursor = self._sql.run(query, after, self._scope)
+        while rows := cursor.fetchmany(batch):
+            take(rows)

@@ -1,0 +1,75 @@
+"""A sentence-embedding model, run by ONNX Runtime."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mnemo.core.errors import MnemoError
+from mnemo.core.text import shorten
+from mnemo.embedding.files import ModelFiles
+
+Vector = NDArray[np.float32]
+PIECE_TOKENS = 126  # these models were trained on short texts, and blur longer ones
+OVERLAP_TOKENS = 16
+_UNRELATED = ("The invoice is due on Monday.", "Wolves hunt in packs.", "Compile it with debug symbols.")
+
+
+class Encoder:
+    """Threads may share it. Texts go through one at a time: a quantised model's results depend on the whole batch."""
+
+    def __init__(self, files: ModelFiles) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(files.weights, options, ["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        self._tokenizer: Any = Tokenizer.from_file(str(files.tokenizer)).compile()
+        self._marks = self._tokens("", marks=True)  # what the model expects before and after a text
+        samples = np.stack([self.embed(text) for text in _UNRELATED])
+        # Some models call any two texts 0.7 alike. This is what "nothing in common" scores with this one.
+        self.baseline = max(0.0, float((samples @ samples.T)[np.triu_indices(len(samples), 1)].mean()))
+        self.identity = files.identity
+
+    def embed(self, text: str) -> Vector:
+        """The unit vector of a text's opening."""
+        return self._run(self._tokens(text[: PIECE_TOKENS * 16])[:PIECE_TOKENS])
+
+    def embed_pieces(self, text: str) -> list[bytes]:
+        """A vector for each piece of a text, as stored: a byte for each dimension, then their scale."""
+        tokens = self._tokens(text)
+        starts = range(0, max(len(tokens) - OVERLAP_TOKENS, 1), PIECE_TOKENS - OVERLAP_TOKENS)
+        return [pack(self._run(tokens[start : start + PIECE_TOKENS])) for start in starts]
+
+    def _tokens(self, text: str, marks: bool = False) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=marks, padding=None, truncation=None).ids)
+
+    def _run(self, tokens: list[int]) -> Vector:
+        ids = np.array([[*self._marks[:1], *tokens, *self._marks[1:]]], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
+        mean: Vector = output.reshape(-1, output.shape[-1]).mean(axis=0, dtype=np.float32)
+        return mean / np.linalg.norm(mean)
+
+
+@lru_cache(1)  # every store in a process shares one
+def load_encoder(files: ModelFiles) -> Encoder:
+    try:
+        return Encoder(files)
+    except Exception as error:  # neither library has a common base for its errors
+        raise MnemoError(f"cannot load the model in {files.tokenizer.parent}: {shorten(str(error), 160)}") from error
+
+
+def unpack(stored: list[bytes]) -> tuple[NDArray[np.int8], Vector]:
+    """The rows of bytes, and the scale of each."""
+    table = np.frombuffer(b"".join(stored), np.int8).reshape(len(stored), -1)
+    return table[:, :-4], table[:, -4:].copy().view("<f4").ravel()
+
+
+def pack(vector: Vector) -> bytes:
+    scale = np.abs(vector).max() / 127
+    return bytes(np.rint(vector / scale).astype(np.int8).tobytes() + scale.astype("<f4").tobytes())

@@ -1,0 +1,57 @@
+"""The stored vectors of one kind of text, kept in memory and scanned whole."""
+
+import numpy as np
+
+from mnemo.db.connection import Row
+from mnemo.db.database import Database
+from mnemo.db.words import Kind
+from mnemo.embedding.encoder import Encoder, Vector, unpack
+from mnemo.search.arrays import Array, RowFinder
+
+UNKNOWN = -1.0  # the similarity of a text that has no vector yet
+_BLOCK_ROWS = 512  # as floats, a block still fits the processor's cache
+
+
+class Vectors:
+    def __init__(self, db: Database, kind: Kind) -> None:
+        self._db, self._kind = db, kind
+        self._forget(None)
+
+    def similarities(self, encoder: Encoder, query: Vector, find_rows: RowFinder, rows: int) -> Array:
+        """For each row, how like the query its best piece is: 0 for unrelated, and 1 for the same."""
+        best = np.full(rows + 1, UNKNOWN, np.float32)  # the extra one takes the pieces of no row
+        self._refresh(encoder)
+        if self._blocks:
+            cosines = np.concatenate([block.astype(np.float32) @ query for block in self._blocks]) * self._scales
+            alike = np.maximum((cosines - encoder.baseline) / (1 - encoder.baseline), -0.99)
+            np.maximum.at(best, find_rows(self._owners), alike)
+        return best[:-1]
+
+    def _forget(self, model: str | None) -> None:
+        self._model, self._newest = model, 0
+        self._blocks: list[Array] = []
+        self._owners, self._scales = np.zeros(0, np.int64), np.zeros(0, np.float32)
+
+    def _refresh(self, encoder: Encoder) -> None:
+        table = self._db.vectors
+        model = encoder.identity if table.model() == encoder.identity else None
+        if model != self._model:
+            self._forget(model)
+        if model is None or (newest := table.newest(self._kind)) <= self._newest:
+            return
+        owners, scales = [], [self._scales]
+
+        def take(rows: list[Row]) -> None:
+            block, block_scales = unpack([row[2] for row in rows])
+            if self._blocks and len(self._blocks[-1]) + len(block) <= _BLOCK_ROWS:
+                block = np.concatenate([self._blocks.pop(), block])
+            self._blocks.append(block)
+            owners.append(np.array([row[1] for row in rows]))
+            scales.append(block_scales)
+
+        table.read(self._kind, self._newest, take, _BLOCK_ROWS)
+        self._newest = newest
+        if owners:
+            new = np.concatenate(owners)
+            self._owners[np.isin(self._owners, new)] = 0  # a text that was reworded has left its old pieces behind
+            self._owners, self._scales = np.concatenate([self._owners, new]), np.concatenate(scales)

@@ -1,0 +1,215 @@
+"""The conversations, or the messages that match a search, beside the one that is open."""
+
+from dataclasses import replace
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+from textual.widget import Widget
+from textual.widgets import Input
+
+from mnemo.core import limits, phrases
+from mnemo.core.errors import MnemoError, NotFoundError
+from mnemo.core.model import Conversation, Message, Where
+from mnemo.core.refs import conversation_id
+from mnemo.core.text import counted
+from mnemo.search.query import Query
+from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.choosing import CANCEL, Menu, Picker
+from mnemo.tui.dialogs.notes import channel_picker, new_note_form
+from mnemo.tui.dialogs.reader import Reader
+from mnemo.tui.pane import Pane
+from mnemo.tui.panes.sources.transcript import Transcript
+from mnemo.tui.text import cell, paragraphs, plain
+from mnemo.tui.widgets.chooser import Choice
+from mnemo.tui.widgets.paging import Paged
+from mnemo.tui.widgets.row_list import RowList
+
+MOST_MATCHES = 100
+READ_CHARS = 50_000
+
+
+class SourcesPane(Pane):
+    ACTION_GROUPS = ("sources", "list")
+    ABOUT = "The original conversations. ◆ marks a message that a note came from. Private ones are hidden at first."
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._where = Where()
+        self._search = Input(placeholder=f"{desk.keymap.label('search_messages')} search", compact=True, id="search")
+        self.rows: RowList[Conversation | Message] = RowList(self._draw)
+        self._frame = Vertical(self._search, self.rows, id="frame")
+        self._transcript = Transcript(desk.store)
+        self._listed: tuple[str, Where] | None = None
+        self._ids: list[int] = []
+        self._scores: dict[str, str] = {}
+        self._from_note = False
+
+    def compose(self) -> ComposeResult:
+        yield Container(self._frame, self._transcript, id="sources")
+
+    @property
+    def main(self) -> Widget:
+        return self.rows
+
+    def hints(self) -> list[Text]:
+        names = ["search_messages", "note_from_message", "show_note", "private", "delete_conversation", "try_recall"]
+        back = [self.desk.hint("back", "Back to the note")] if self._from_note else []
+        return [*back, *map(self.desk.hint, [*names, "filter_channel", "show_private"])]
+
+    def reload(self) -> None:
+        self.start(self._list)
+
+    async def reveal(self, ref: str) -> None:
+        [message] = self.desk.store.conversations.around(ref, 0)
+        self._search.clear()
+        self._where = Where(include_private=self._where.include_private or message.private)
+        await self._list()
+        self.rows.show(self.rows.rows, self._ids.index(conversation_id(message.conversation_ref)))
+        self._open(ref)
+        self._from_note = True
+        self.go_to(self._transcript)
+
+    def on_input_changed(self) -> None:
+        self.reload()
+
+    def on_row_list_moved(self) -> None:
+        self._open(self.rows.current.ref if self.rows.current else None)
+
+    def action_search_messages(self) -> None:
+        self.go_to(self._search)
+
+    async def action_down(self) -> None:
+        """Only the search field leaves this to the pane."""
+        await self._list()
+        self.go_to(self.rows)
+
+    def action_left(self) -> None:
+        self.go_to(self.rows)
+
+    def action_right(self) -> None:
+        self.go_to(self._transcript)
+
+    async def action_open(self) -> None:
+        if self.screen.focused is self._search:
+            await self.action_down()
+        elif self.screen.focused is self.rows:
+            self.action_right()
+        else:
+            message = self._message()
+            rest = f"`mnemo show {message.ref}` prints the rest." if len(message.text) > READ_CHARS else ""
+            await Reader(self.desk, message.ref, plain(message.text[:READ_CHARS]), plain(rest, "muted")).open()
+
+    async def action_back(self) -> None:
+        if self._from_note:
+            self._from_note = False
+            await self.desk.show_pane("memories")
+            return
+        if self.screen.focused is not self._transcript:
+            self._where = self._where if self._search.value else Where()
+            self._search.clear()
+            await self._list()
+        self.go_to(self.rows)
+
+    async def action_note_from_message(self) -> None:
+        message = self._message()
+        await new_note_form(self.desk, lambda _: None, message.text[: limits.NOTE_CHARS], sources=[message.ref]).open()
+
+    async def action_show_note(self) -> None:
+        notes = self.desk.store.conversations.notes_from(self._message().ref)
+        if not notes:
+            raise MnemoError(f"no note came from this message; {self.desk.keymap.label('note_from_message')} makes one")
+        self._from_note = False
+        choices = [
+            Choice(f"note {note.id}", partial(self.desk.show_pane, "memories", str(note.id)), note.text)
+            for note in notes
+        ]
+        if len(notes) == 1:
+            await self.desk.show_pane("memories", str(notes[0].id))
+        else:
+            await Picker(self.desk, "Go to", choices).open()
+
+    async def action_private(self) -> None:
+        conversations = self.desk.store.conversations
+        chosen = conversations.get(self._message().ref)
+        hidden = "" if self._where.include_private else f"; {self.desk.keymap.label('show_private')} shows private ones"
+        await self.desk.change(partial(conversations.mark_private, chosen.ref, not chosen.private), lambda _: hidden)
+
+    async def action_move_conversation(self) -> None:
+        move = partial(self.desk.store.conversations.move, self._message().ref)
+        await channel_picker(self.desk, "Move it to", lambda name: self.desk.change(partial(move, name))).open()
+
+    async def action_delete_conversation(self) -> None:
+        message = self._message()
+        chosen = self.desk.store.conversations.get(message.ref)
+        warning = "This removes it from the store and its backups, and cannot be undone. Notes made from it stay."
+        erase = Choice(f"Erase {counted(chosen.messages, 'message')}", partial(self.desk.erase, [chosen.ref]))
+        question = paragraphs([plain(phrases.conversation_name(message), "bold"), plain(warning)])
+        await Menu(self.desk, "Delete this conversation?", question, [CANCEL, erase]).open()
+
+    async def action_filter_channel(self) -> None:
+        names = [None, *(channel.name for channel in self.desk.store.channels.all() if channel.merged_into is None)]
+        choices = [Choice(name or "All", partial(self._filter, replace(self._where, channel=name))) for name in names]
+        await Picker(self.desk, "Show", choices).open()
+
+    async def action_show_private(self) -> None:
+        await self._filter(replace(self._where, include_private=not self._where.include_private))
+
+    async def _filter(self, where: Where) -> None:
+        self._where = where
+        await self._list()
+
+    def _message(self) -> Message:
+        if self._transcript.current is None:
+            raise MnemoError("there is no conversation here")
+        return self._transcript.current
+
+    async def _list(self) -> None:
+        store, (text, where) = self.desk.store, (self._search.value, self._where)
+        try:
+            if text.strip():
+                found = await self.desk.read(partial(store.finder.search, text, where, 0, MOST_MATCHES, typing=True))
+            else:
+                ids = await self.desk.read(partial(store.conversations.ids, where))
+        except NotFoundError:  # its channel was renamed
+            await self._filter(replace(where, channel=None))
+            return
+        if (text, where) != (self._search.value, self._where):
+            return  # the person has typed on
+        # The same list keeps its cursor on the same row, and the transcript its place.
+        before = self.rows.current.ref if self.rows.current and self._listed == (text, where) else None
+        self._listed = (text, where)
+        if text.strip():
+            self._scores = {ref: hit.summary for ref, hit in found.hits.items()}
+            self.rows.show(found.messages, list(found.hits).index(before) if before in found.hits else 0)
+        else:
+            self._ids, self._scores = ids, {}
+            place = ids.index(conversation_id(before)) if before and conversation_id(before) in ids else None
+            rows = Paged([(None, len(ids))], lambda start, count: store.conversations.many(ids[start : start + count]))
+            self.rows.show(rows, place if before else 0)
+        self._describe_list(bool(text.strip()))
+        now, reading = self.rows.current.ref if self.rows.current else None, self._transcript.current
+        self._open(reading.ref if reading and before and now == before else now)
+
+    def _describe_list(self, searching: bool) -> None:
+        key, count = self.desk.keymap.label, len(self.rows.rows)
+        empty = "No message matches." if searching else f"No conversations here. {key('import_files')} imports some."
+        self.rows.empty = plain(empty, "muted")
+        self._frame.border_title = plain((self._where.channel or "All") + ", private too" * self._where.include_private)
+        self._frame.border_subtitle = f"best {count}" if searching else counted(count, "conversation")
+
+    def _open(self, ref: str | None) -> None:
+        try:
+            self._transcript.open(ref, Query.parse(self._search.value).terms, self._scores)
+        except NotFoundError:  # another process has just removed it
+            self._transcript.open(None)
+
+    def _draw(self, row: Conversation | Message, width: int) -> Text:
+        moment = row.time if isinstance(row, Message) else row.last
+        age = cell(phrases.age(moment) if moment else "", 5, "muted", right=True)
+        if isinstance(row, Message):
+            words = phrases.excerpt(row.text, self._search.value, width - 16)
+            return cell(phrases.speaker(row), 9, "muted") + " " + cell(words, width - 16) + age
+        name = cell(("(private) " if row.private else "") + (row.title or row.name), width - 24)
+        return name + " " + cell(row.channel, 12, "muted") + cell(f"{row.messages:,}", 5, "muted", right=True) + age
