@@ -1,7 +1,9 @@
 """Reading and replacing the small text files that people also edit by hand."""
 
 import os
+import stat
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from mnemo.core.errors import MnemoError, StorageError
@@ -11,27 +13,45 @@ MAX_BYTES = 1_000_000
 
 def read_text(path: Path) -> str:
     """Line ends stay as they are."""
+    return read_exact(path, MAX_BYTES).removeprefix("\ufeff")
+
+
+def read_exact(path: Path, limit: int, *, missing_ok: bool = False) -> str:
+    """A byte order mark stays too."""
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise MnemoError(f"{path} is larger than {MAX_BYTES:,} bytes")
-        return path.read_bytes().decode("utf-8-sig")
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise MnemoError(f"cannot read {path}: it is a directory, a pipe or a device")
+        if status.st_size > limit:
+            raise MnemoError(f"{path} is larger than {limit:,} bytes")
+        return path.read_bytes().decode()
     except UnicodeDecodeError:
         raise MnemoError(f"{path} is not UTF-8: save it as UTF-8") from None
     except OSError as error:
+        if missing_ok and isinstance(error, FileNotFoundError):
+            return ""
         raise MnemoError(f"cannot read {path}: {error.strerror}") from None
 
 
-def replace_text(path: Path, text: str) -> None:
-    """The file holds the old text or the new, whatever happens meanwhile. A link to it stays a link."""
+def replace_text(path: Path, text: str, *, keep_mode: bool = False, only_if: Callable[[], bool] = lambda: True) -> bool:
+    """The file holds the old text or the new, whatever happens meanwhile. A link to it stays a link.
+
+    `only_if` is asked just before the new text takes the place of the old; the result says whether it did.
+    """
     target = path.resolve()
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as folder:
             draft = Path(folder, target.name)
             draft.touch(mode=0o600)
             with draft.open("w", encoding="utf-8", newline="") as file:
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())
+            if keep_mode and target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            if not only_if():
+                return False
             draft.replace(target)
+            return True
     except OSError as error:
         raise StorageError(f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,171 @@
+"""USER.md: reading a profile, and the row operations of Yachiyo's `updateProfile`."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from mnemo.core.errors import MnemoError
+from mnemo.core.phrases import local_time
+from mnemo.core.text import counted, shorten, storable
+from mnemo.documents.lines import apply, plain
+from mnemo.documents.modes import NUMBER, SINCE, Mode, default_profile
+from mnemo.documents.page import Page
+from mnemo.documents.sheet import Record, Sheet
+
+
+@dataclass(frozen=True)
+class Row:
+    index: int  # from 0, among the rows that have not expired
+    values: dict[str, str]
+    since: datetime | None
+    expires: datetime | None
+    line: int  # from 1
+    protected: bool
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    columns: tuple[str, ...]  # the key first, the file's own additions last; neither # nor Since
+    rows: list[Row]
+    cap: int | None
+    ttl: timedelta | None
+
+
+@dataclass(frozen=True)
+class Profile:
+    sections: list[Section]
+    prose: str
+
+
+def parse_profile(text: str, mode: Mode, now: datetime) -> Profile:
+    page = Page(text)
+    sections = []
+    shown: set[int] = set()
+    for schema in mode.sections:
+        sheet = Sheet(page, schema, now)
+        rows = [_row(index, record, sheet.columns) for index, record in enumerate(sheet.records)]
+        sections.append(Section(schema.name, sheet.columns, rows, schema.cap, schema.ttl))
+        for table in sheet.tables:
+            shown.update((table.start, table.start + 1), table.rows)
+        for lines in sheet.sections:
+            if all(at in shown or page.is_blank(at) for at in lines[1:]):
+                shown.update(lines)
+    return Profile(sections, page.without(shown))
+
+
+def shortcut_entry(mode: Mode, section: str, key: str, value: str) -> dict[str, str]:
+    """The entry that a bare key and value stand for."""
+    columns = mode.section(section).columns
+    return {columns[0]: key, columns[-1]: value}
+
+
+def upsert_rows(
+    text: str,
+    mode: Mode,
+    section: str,
+    entries: Sequence[Mapping[str, str]],
+    now: datetime,
+    indices: Sequence[int] | None = None,
+) -> str:
+    """Each entry's columns go into the row with its key, or at its index. A new key gets a new row."""
+    text = text or default_profile(mode)
+    sheet = Sheet(Page(text), mode.section(section), now)
+    if not entries:
+        raise MnemoError("give at least one entry to save")
+    if indices and len(indices) != len(entries):
+        raise MnemoError(f"give one index for each entry: got {len(indices)} for {len(entries)}")
+    records, key_column = list(sheet.records), sheet.columns[0]
+    by_key = {_key(sheet, record.cells): record for record in reversed(records)}
+    edits: dict[Record, dict[str, str]] = {}
+    for position, entry in enumerate(entries):
+        values = _read_entry(sheet, entry)
+        key = _key(sheet, values)
+        if not key and (not indices or key_column in values):
+            raise MnemoError(f"an entry in {sheet.schema.name} needs a {key_column} that is not empty")
+        if not indices and key not in by_key:
+            by_key[key] = Record({})
+            records.append(by_key[key])
+        record = _at(sheet, indices[position]) if indices else by_key[key]
+        edits.setdefault(record, {}).update(values | {SINCE: local_time(now)})
+    _refuse_duplicates(sheet, edits)
+    return apply(text, sheet.changes(_within_cap(records, edits, sheet.schema.cap), edits))
+
+
+def remove_rows(
+    text: str,
+    mode: Mode,
+    section: str,
+    now: datetime,
+    keys: Sequence[str] | None = None,
+    indices: Sequence[int] | None = None,
+) -> tuple[str, int]:
+    """The new text, and how many rows matched. Indices, if given, are used in place of keys."""
+    sheet = Sheet(Page(text), mode.section(section), now)
+    if indices:
+        gone = {_at(sheet, index) for index in indices}
+    else:
+        wanted = {_clean(key).lower() for key in keys or ()} - {""}
+        if not wanted:
+            raise MnemoError("give the keys or the indices of the rows to remove")
+        gone = {record for record in sheet.records if _key(sheet, record.cells) in wanted}
+    if not gone:
+        return text, 0
+    return apply(text, sheet.changes([record for record in sheet.records if record not in gone], {})), len(gone)
+
+
+def _within_cap(records: list[Record], edits: dict[Record, dict[str, str]], cap: int | None) -> list[Record]:
+    """Over the cap, the oldest rows go. Protected rows are outside it."""
+    if cap is None:
+        return records
+    oldest_first = sorted(
+        (record for record in records if not record.protected),
+        key=lambda record: (record in edits, record.since.timestamp() if record.since else float("-inf")),
+    )
+    evicted = set(oldest_first[:-cap])
+    return [record for record in records if record not in evicted]
+
+
+def _refuse_duplicates(sheet: Sheet, edits: dict[Record, dict[str, str]]) -> None:
+    """An edit by index may rename a row, but not to another's key."""
+    keys = {record: _key(sheet, record.cells | edits.get(record, {})) for record in sheet.records}
+    renamed = [record for record in edits if record in keys and keys[record] != _key(sheet, record.cells)]
+    counts = Counter(keys.values())
+    for record in renamed:
+        if counts[keys[record]] > 1:
+            raise MnemoError(f"another row in {sheet.schema.name} already has the key {shorten(keys[record], 40)!r}")
+
+
+def _read_entry(sheet: Sheet, entry: Mapping[str, str]) -> dict[str, str]:
+    known = {column.lower(): column for column in sheet.columns}
+    values = {}
+    for given, value in entry.items():
+        name = sheet.schema.column(given)
+        if name.lower() in known:
+            values[known[name.lower()]] = _clean(value)
+        elif name not in (NUMBER, SINCE):
+            raise MnemoError(
+                f"{sheet.schema.name} has no column {shorten(given, 40)!r}: use {', '.join(sheet.columns)}"
+            )
+    return values
+
+
+def _row(index: int, record: Record, columns: tuple[str, ...]) -> Row:
+    values = {column: record.cells.get(column, "") for column in columns}
+    return Row(index, values, record.since, record.expires, record.at + 1, record.protected)
+
+
+def _at(sheet: Sheet, index: int) -> Record:
+    if not 0 <= index < len(sheet.records):
+        has = counted(len(sheet.records), "row")
+        raise MnemoError(f"index {index} is out of range: {sheet.schema.name} has {has}, counted from 0")
+    return sheet.records[index]
+
+
+def _key(sheet: Sheet, values: dict[str, str]) -> str:
+    return values.get(sheet.columns[0], "").lower()
+
+
+def _clean(value: str) -> str:
+    return plain(storable(value)).strip()
