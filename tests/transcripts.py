@@ -1,7 +1,11 @@
-"""Builders of invented Claude Code and Codex records. Keyword arguments add to a record's fields or replace them."""
+"""Builders of invented transcripts and exports. Keyword arguments add to a record's fields or replace them."""
 
+import io
 import json
+import zipfile
 from uuid import uuid4
+
+from mnemo.core.incoming import BadRecord
 
 TIME = "2026-05-08T13:56:00.000Z"
 SESSION = "11111111-2222-4333-8444-555555555555"
@@ -14,6 +18,39 @@ def write_jsonl(path, records):
     lines = (record if isinstance(record, str) else json.dumps(record) for record in records)
     path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     return path
+
+
+def write_json(path, document, **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(document, **options), encoding="utf-8")
+    return path
+
+
+def zipped(members, method=zipfile.ZIP_DEFLATED):
+    """The bytes of a zip. A member that is neither text nor bytes is written as JSON."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content if isinstance(content, str | bytes) else json.dumps(content))
+    return buffer.getvalue()
+
+
+def texts(items):
+    """Each item's text, with a bad record shown as its line number."""
+    return [item.line if isinstance(item, BadRecord) else item.text for item in items]
+
+
+def dialogue(messages):
+    return [(message.role, message.text) for message in messages]
+
+
+def with_each_value_replaced(value, odd):
+    yield odd
+    if isinstance(value, dict):
+        for name in value:
+            yield from (value | {name: changed} for changed in with_each_value_replaced(value[name], odd))
+    elif isinstance(value, list) and value:
+        yield from ([changed] for changed in with_each_value_replaced(value[0], odd))
 
 
 def text_block(text):
@@ -74,3 +111,34 @@ def codex_item(role, text, **fields):
     kind, block = ("UserMessage", "text") if role == "user" else ("AgentMessage", "Text")
     item = {"type": kind, "id": str(uuid4()), "content": [{"type": block, "text": text}]}
     return codex_record("event_msg", {"type": "item_completed", "item": item}, **fields)
+
+
+def chatgpt_message(role, *parts, **fields):
+    content = {"content_type": "text", "parts": list(parts)}
+    usual = {"id": str(uuid4()), "author": {"role": role}, "create_time": 1778248560.5, "recipient": "all"}
+    return usual | {"content": content} | fields
+
+
+def chatgpt_conversation(*messages, **fields):
+    """The messages follow one another, as nodes n1, n2 and so on under the root n0."""
+    mapping = {"n0": {"id": "n0", "parent": None, "message": None}}
+    for number, message in enumerate(messages, start=1):
+        mapping[f"n{number}"] = {"id": f"n{number}", "parent": f"n{number - 1}", "message": message}
+    return {"title": "Ovens", "mapping": mapping, "current_node": f"n{len(messages)}", "id": str(uuid4())} | fields
+
+
+def claude_ai_message(sender, text, **fields):
+    usual = {"uuid": str(uuid4()), "sender": sender, "text": "", "content": [text_block(text)], "created_at": TIME}
+    return usual | fields
+
+
+def claude_ai_conversation(*messages, **fields):
+    return {"uuid": str(uuid4()), "name": "Ovens", "chat_messages": list(messages)} | fields
+
+
+def gemini_header(**fields):
+    return {"sessionId": SESSION, "projectHash": "abc", "startTime": TIME} | fields
+
+
+def gemini_message(name, kind, content, **fields):
+    return {"id": name, "timestamp": TIME, "type": kind, "content": content} | fields

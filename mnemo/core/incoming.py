@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+NO_LINE = 0  # the `line` of something in a JSON document or a zip, where a line number would not help to find it
+
 
 @dataclass(slots=True)
 class IncomingConversation:
     """Shared by its messages. A reader may fill in the title after it has yielded some of them."""
 
-    origin: str  # the format: "plain", "claude-code", "codex"
+    origin: str  # the format: "plain", "claude-code", "codex", "gemini-cli", "chatgpt", "claude-ai"
     id: str
     title: str | None = None
     folder: str | None = None  # where the agent was working
@@ -35,6 +37,7 @@ class IncomingNote:
     channel: str | None = None
     topic: str | None = None
     time: datetime | None = None  # with an offset
+    tentative: bool = False  # it may since have been deleted where it came from, so a person should review it
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,11 @@ class BadRecord:
 
     line: int
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut(BadRecord):
+    """Something that was passed over on purpose, and that a report should name. It is no fault of the file."""
 
 
 Incoming = IncomingMessage | IncomingNote | BadRecord

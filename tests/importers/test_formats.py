@@ -22,7 +22,10 @@ from transcripts import (
     codex_meta,
     codex_record,
     codex_response,
+    dialogue,
     text_block,
+    texts,
+    with_each_value_replaced,
     write_jsonl,
 )
 
@@ -48,23 +51,17 @@ def read_file(tmp_path):
     return write_and_read
 
 
-def texts(items):
-    """Each item's text, with a bad record shown as its line number."""
-    return [item.line if isinstance(item, BadRecord) else item.text for item in items]
-
-
-def dialogue(messages):
-    return [(message.role, message.text) for message in messages]
-
-
 class TestAnyFile:
-    @pytest.mark.parametrize("content", ["", "\ufeff", " \r\n\n", "text,key\n"])
-    def test_empty(self, read_file, content):
-        assert read_file(content) == []
+    def test_a_table_with_no_rows(self, read_file):
+        assert read_file("text,key\n") == []
 
     @pytest.mark.parametrize(
         ("content", "cause"),
         [
+            *((empty, "the file is empty") for empty in ("", "\ufeff", " \r\n\n", "[]")),
+            ('{"data_files": [{"category": "conversations"}]}', "download its zips"),
+            ('[{"name": "web", "memory": "512Mi", "created_at": "2024-03-15"}]', "unknown format"),
+            (b"\x1f\x8b\x08\x00", "gunzip"),
             ("Dear diary,\ntext\n", "unknown format"),
             ("name,kind\ntitle,text\nage,number\n", "unknown format"),
             ('{"columns":["a","text","b"]}\n', "unknown format"),
@@ -73,8 +70,8 @@ class TestAnyFile:
             ("text,Text\na,b\n", 'two columns are named "text"'),
             ("text\nCafé\n".encode("utf-16"), "save the file as UTF-8"),
             ('{"text": "a"}\n'.encode("utf-16-le"), "save the file as UTF-8"),
-            (b"\x28\xb5\x2f\xfd\x00\x01", "zstd -d"),
-            (b"PK\x03\x04\x00", "ZIP"),
+            (b"\x28\xb5\x2f\xfd\x00\x01", "damaged"),
+            (b"PK\x03\x04\x00", "damaged"),
             ('{"session_id": "s", "ts": 1710498600, "text": "hi"}\n', "prompt history"),
             ('{"display": "hi", "timestamp": 1, "project": "/p", "sessionId": "s"}\n', "prompt history"),
         ],
@@ -368,15 +365,6 @@ odd_json = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["type", "text", "kind"]), inner),
     max_leaves=4,
 )
-
-
-def with_each_value_replaced(value, odd):
-    yield odd
-    if isinstance(value, dict):
-        for name in value:
-            yield from (value | {name: changed} for changed in with_each_value_replaced(value[name], odd))
-    elif isinstance(value, list):
-        yield from ([changed] for changed in with_each_value_replaced(value[0], odd))
 
 
 class TestProperties:

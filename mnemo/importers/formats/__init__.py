@@ -1,63 +1,109 @@
-"""Reads a file of any known format. To add a format, write its module and give it a row in FORMATS."""
+"""Reads a file of any known format, or a zip of such files."""
 
-from collections.abc import Callable, Iterator
+import stat
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from mnemo.core.errors import MnemoError
-from mnemo.core.incoming import Incoming
-from mnemo.importers.formats import claude_code, codex, plain, plain_csv, prompt_history
-from mnemo.importers.formats.source import NOT_UTF8, Source, is_utf8, open_source
+from mnemo.core.incoming import NO_LINE, BadRecord, Incoming
+from mnemo.importers.formats import names, packed
+from mnemo.importers.formats.known import Format, detect, format_of
+from mnemo.importers.formats.source import OnRead, Source
+
+_NOTHING_INSIDE = "this ZIP archive holds no conversations or memories; if it is a workbook, save it as UTF-8 CSV"
 
 
-class Format(NamedTuple):
-    evidence: Callable[[Source], int]  # how many of the file's first records look like this format
-    read: Callable[[Source], Iterator[Incoming]]
-
-
-# The format with the most evidence reads the file. A tie goes to the earlier row.
-FORMATS = (
-    Format(plain_csv.evidence, plain_csv.read),
-    Format(prompt_history.evidence, prompt_history.refuse),
-    Format(plain.evidence, plain.read),
-    Format(claude_code.evidence, claude_code.read),
-    Format(codex.evidence, codex.read),
-)
-
-# Files that people are likely to try, by their first bytes.
-_PACKED = {
-    b"\x28\xb5\x2f\xfd": "the file is compressed with zstd; unpack it first with `zstd -d`",
-    b"\x1f\x8b": "the file is compressed with gzip; unpack it first with `gunzip`",
-    b"PK\x03\x04": "the file is a ZIP archive or a workbook; unpack it first, or save the sheet as UTF-8 CSV",
-}
-
-
-def read(path: Path, on_progress: Callable[[int], None] = lambda _: None) -> Iterator[Incoming]:
+def read(path: Path, on_progress: OnRead = lambda _: None) -> Iterator[Incoming]:
     """Yield the file's messages, notes and bad records, and tell `on_progress` how many bytes have been read.
 
     Raises MnemoError, once iteration has begun, if the file cannot be read or is of no known format.
     """
+    progress = _Forward(on_progress)
+    failures: list[str] = []  # of a zip's members; one does not stop the others
+    read_any = False
+    with _opened(path, progress) as sources:
+        for source in sources:
+            if source.path == path:
+                yield from format_of(source).read(source)
+                read_any = True
+                continue
+            member = source.path.relative_to(path).as_posix()
+            try:
+                with packed.naming_damage():
+                    if found := _member_format(source):
+                        yield from (_located(item, member) for item in found.read(source))
+                        read_any = True
+            except MnemoError as error:
+                failures.append(f"{member}: {error}")
+        if not read_any:
+            raise MnemoError(failures[0] if failures else _NOTHING_INSIDE)
+        yield from (BadRecord(NO_LINE, failure) for failure in failures)
+        progress(path.stat().st_size)
+
+
+def name_of(path: Path) -> str:
+    """The format's name, for a preview. A zip is named after the first thing that it holds. Raises MnemoError."""
+    with _opened(path) as sources:
+        for source in sources:
+            if source.path == path:
+                return format_of(source).name
+            if (found := detect(source)) and (found.distinctive or names.EXPECTED.fullmatch(source.path.name)):
+                return f"{found.name} (zip)"
+    raise MnemoError(_NOTHING_INSIDE)
+
+
+def is_recognised(path: Path) -> bool:
+    """Whether a file that nobody asked for by name is plainly an export, a transcript or a store of memories."""
     try:
-        with open_source(path, on_progress) as source:
-            if not source.is_blank():
-                yield from _format_of(source).read(source)
-            source.report_end()
+        if path.suffix.lower() == ".zip":
+            return path.is_file() and packed.is_export(path)
+        with _opened(path) as sources:
+            return any(map(_distinctive_format, sources))
+    except (MnemoError, OSError):
+        return True  # it may be one, and reading it will name the cause
+
+
+@contextmanager
+def _opened(path: Path, on_read: OnRead = lambda _: None) -> Iterator[Iterator[Source]]:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise MnemoError("cannot read the file: it is a folder, a pipe or a device")
+        unpacker = packed.Unpacker(status.st_size)
+        with path.open("rb") as file, packed.naming_damage(), closing(unpacker.sources(path, file, on_read)) as sources:
+            yield sources
     except OSError as error:
         raise MnemoError(f"cannot read the file: {error.strerror or type(error).__name__}") from error
 
 
-def _format_of(source: Source) -> Format:
-    for signature, advice in _PACKED.items():
-        if source.signature.startswith(signature):
-            raise MnemoError(advice)
-    best = max(FORMATS, key=lambda candidate: candidate.evidence(source))
-    if best.evidence(source):
-        return best
-    if "\0" in source.start or not is_utf8(source.start):
-        raise MnemoError(NOT_UTF8)
-    if source.start.lstrip().startswith(("[", "{\n")):
-        raise MnemoError("unknown format: this looks like one JSON document; write one object a line (JSON Lines)")
-    raise MnemoError(
-        'unknown format: expected JSON Lines with a "text" field, CSV with a "text" column, '
-        "a Claude Code session or a Codex rollout"
-    )
+def _member_format(source: Source) -> Format | None:
+    if source.path.suffix.lower() == ".csv":
+        return detect(source)  # a full export comes with tables about the account
+    return format_of(source) if names.EXPECTED.fullmatch(source.path.name) else _distinctive_format(source)
+
+
+def _distinctive_format(source: Source) -> Format | None:
+    found = detect(source)
+    return found if found and found.distinctive else None
+
+
+def _located(item: Incoming, member: str) -> Incoming:
+    if not isinstance(item, BadRecord):
+        return item
+    place = member if item.line == NO_LINE else f"{member}, line {item.line}"
+    return replace(item, line=NO_LINE, reason=f"{place}: {item.reason}")
+
+
+class _Forward:
+    """A second pass over a file must not move a progress bar backwards."""
+
+    def __init__(self, on_progress: OnRead) -> None:
+        self._on_progress = on_progress
+        self._reported = 0
+
+    def __call__(self, position: int) -> None:
+        if position > self._reported:
+            self._reported = position
+            self._on_progress(position)

@@ -61,7 +61,7 @@ def read(source: Source) -> Iterator[Incoming]:
     meta = next((child(record, "payload") for record in source.sample if record.get("type") == "session_meta"), {})
     if "subagent" in child(meta, "source") or "subagent" in (meta.get("source"), meta.get("thread_source")):
         return
-    conversation = _conversation(meta, source.path.stem)
+    conversation = _conversation(meta, source.path.name.partition(".")[0])
     copies = _Copies()
     held: IncomingMessage | None = None  # waits until it is known not to be a compaction summary
     for line, record in source.records():

@@ -1,20 +1,18 @@
 """An open file as the readers see it: its start, its lines and its JSON records."""
 
+import io
 import json
-import os
-import stat
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any
 
 from mnemo.core import limits
-from mnemo.core.errors import MnemoError
 from mnemo.core.incoming import BadRecord
 
 Record = dict[str, Any]
+OnRead = Callable[[int], None]  # told how many bytes of a file have been read
 
 NOT_UTF8 = "not UTF-8 text; save the file as UTF-8"
 
@@ -31,16 +29,18 @@ class UnreadableError(Exception):
 
 
 class Source:
-    """Each call of `lines` or `records` starts again from the top of the file."""
+    """Each call of `lines`, `records` or `chunks` starts again from the top of the file."""
 
-    def __init__(self, path: Path, file: TextIO, on_progress: Callable[[int], None]) -> None:
-        self.path = path
-        self.signature = file.buffer.read(8)
+    def __init__(self, path: Path, file: IO[bytes], on_read: OnRead) -> None:
+        self.path = path  # for a file in a zip, the zip's path and then its own
         file.seek(0)
-        self.start = file.read(_START_CHARS)
-        self._file = file
-        self._on_progress = on_progress
-        self._reported = 0
+        # surrogateescape marks bad bytes instead of raising, so that they cost only their own line.
+        self._file = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
+        self.start = self._file.read(_START_CHARS)
+        self._on_read = on_read
+
+    def close(self) -> None:
+        self._file.close()
 
     def is_blank(self) -> bool:
         return len(self.start) < _START_CHARS and not self.start.strip()
@@ -48,7 +48,9 @@ class Source:
     @cached_property
     def sample(self) -> list[Record]:
         """The first JSON records. There is room for one line that is too long, but not for all of a huge file."""
-        records = []
+        records: list[Record] = []
+        if self.start.startswith("[") and len(self.start) == _START_CHARS and "\n" not in self.start:
+            return records  # one long JSON array
         for _, line in islice(self._lines(stop_at=2 * limits.LINE_CHARS), _SAMPLE_LINES):
             try:
                 records.append(_parse(line))
@@ -66,7 +68,7 @@ class Source:
             unreported += len(numbered[1])
             if unreported >= _PROGRESS_CHARS:
                 unreported = 0
-                self._report(self._file.buffer.tell())
+                self._on_read(self._file.buffer.tell())
 
     def records(self) -> Iterator[tuple[int, Record | BadRecord]]:
         """The numbered objects of a JSON Lines file."""
@@ -78,13 +80,12 @@ class Source:
             except UnreadableError as error:
                 yield number, BadRecord(number, str(error))
 
-    def report_end(self) -> None:
-        self._report(self._file.seek(0, os.SEEK_END))
-
-    def _report(self, position: int) -> None:
-        if position > self._reported:  # a second pass must not move a progress bar backwards
-            self._reported = position
-            self._on_progress(position)
+    def chunks(self, size: Callable[[], int]) -> Iterator[str]:
+        """The text in pieces, each as long as `size` then says."""
+        self._file.seek(0)
+        while chunk := self._file.read(size()):
+            yield chunk
+            self._on_read(self._file.buffer.tell())
 
     def _lines(self, stop_at: int | None = None) -> Iterator[tuple[int, str]]:
         self._file.seek(0)
@@ -99,15 +100,6 @@ class Source:
                 chars += len(line)
             if stop_at is not None and chars >= stop_at:
                 return
-
-
-@contextmanager
-def open_source(path: Path, on_progress: Callable[[int], None]) -> Iterator[Source]:
-    if not stat.S_ISREG(path.stat().st_mode):
-        raise MnemoError("cannot read the file: it is a folder, a pipe or a device")
-    # surrogateescape marks bad bytes instead of raising, so that they cost only their own line.
-    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
-        yield Source(path, file, on_progress)
 
 
 def is_utf8(text: str) -> bool:

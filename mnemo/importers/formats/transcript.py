@@ -1,4 +1,4 @@
-"""What the readers of agents' transcripts share. Any value in a record may be of any type."""
+"""What the readers of other programs' records share. Any value in a record may be of any type."""
 
 import re
 from collections.abc import Iterable
@@ -20,9 +20,14 @@ def child(record: Record, name: str) -> Record:
     return value if isinstance(value, dict) else {}
 
 
-def time_of(record: Record) -> datetime | None:
+def children(record: Record, name: str) -> list[Record]:
+    value = record.get(name)
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
+def time_of(record: Record, name: str = "timestamp") -> datetime | None:
     try:
-        return parse_time(record.get("timestamp"))
+        return parse_time(record.get(name))
     except UnreadableError:
         return None  # the words matter more than their time
 
