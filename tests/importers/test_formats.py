@@ -62,6 +62,7 @@ class TestAnyFile:
             ('{"data_files": [{"category": "conversations"}]}', "download its zips"),
             ('[{"name": "web", "memory": "512Mi", "created_at": "2024-03-15"}]', "unknown format"),
             (b"\x1f\x8b\x08\x00", "gunzip"),
+            ('```json\n[\n{\n"memory": "a"\n}\n]\n```', "code fence"),
             ("Dear diary,\ntext\n", "unknown format"),
             ("name,kind\ntitle,text\nage,number\n", "unknown format"),
             ('{"columns":["a","text","b"]}\n', "unknown format"),

@@ -80,6 +80,8 @@ def _why_unknown(source: Source) -> str:
         return "this manifest only lists the parts of a Claude.ai export; download its zips and import those"
     if markdown_notes.is_named_markdown(source):
         return 'this Markdown holds no list; start each note with "- "'
+    if start.startswith(("```json", "//")):
+        return "the JSON has a code fence or a comment before it; remove that"
     if start.startswith(("[", "{\n")):
         return "unknown format: this JSON is no export that mnemo knows; write notes one object a line (JSON Lines)"
     return (

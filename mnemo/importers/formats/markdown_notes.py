@@ -35,12 +35,12 @@ def is_named_markdown(source: Source) -> bool:
 
 def list_evidence(source: Source) -> bool:
     """A Markdown file needs one item. Any other must be mostly items, and not JSON or a table."""
-    if "\0" in source.start or source.path.suffix.lower() in (".csv", ".tsv"):
+    if source.path.suffix.lower() in (".csv", ".tsv"):
         return False
     if is_named_markdown(source):
         return any(fact.listed for fact in markdown.facts(source.start))
     lines = [line for line in map(str.strip, source.start.split("\n")[:100]) if line and line[0] not in "#`"]
-    return 2 * sum(map(markdown.is_item, lines)) > len(lines)
+    return "\0" not in source.start and 2 * sum(map(markdown.is_item, lines)) > len(lines)
 
 
 def read_list(source: Source) -> Iterator[Incoming]:
