@@ -9,6 +9,15 @@ from .values import BARE, holds_literal, holds_opaque, is_literal, is_opaque
 _CREDENTIAL = r"(?P<secret>[\w~+/=-]++(?:[.:|][\w~+/=-]+)*)"
 _QUERY_VALUE = rf"=(?P<secret>[^\s&#\"'<>\\]++(?=[&#])|(?![&#]){BARE})"
 
+_USER = r"://(?:\[redacted\]|[^\s:/?#\"\[]*+):"
+_UP_TO_AT = r"(?:(?!://)[^\s@\"`])"
+_AT_HOST = r"@(?=[\w\[${</])"
+_DATABASE = r"(?:postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|amqps?|mssql|clickhouse)(?:\+\w{1,20})?"
+_PARAMETER = r"[?&;]\w{1,40}="
+_SURE_HOST = r"(?:[A-Za-z][\w-]*+(?:\.[A-Za-z]|:\d+(?!\w)|/)|\d+(?:\.\d+){3}|localhost)"
+# In `u:p@ss/word@host/`, `ss` is an unlikely host and a likely one follows. `/@scope` and `.git@branch` are paths.
+_SLASHED_PIECE = rf"(?!localhost/)[^\s@/.:=,\"'`]*+/[^\s@:=,\"'`]*+(?<!/)(?<!\.git)(?=@{_SURE_HOST})"
+
 
 def _is_header_value(match: re.Match[str]) -> bool:
     value = match["secret"]
@@ -35,13 +44,21 @@ def _has_opaque_cookie(match: re.Match[str]) -> bool:
 
 
 RULES = [
+    # A database's path holds no @, so the password runs to the last one before the parameters or the next field.
+    Rule(
+        "password in a database URL",
+        ("://",),
+        rf"{_DATABASE}{_USER}(?!\d{{1,5}}(?:/[\w.-]*+)?(?:{_PARAMETER}|[,')\]|]))"  # a port, and no password
+        rf"(?P<secret>{_UP_TO_AT}*+(?:@(?:(?!{_PARAMETER}|[,'|]){_UP_TO_AT})*+)*){_AT_HOST}",
+        "mysql://app:«12/p@s.s/" + "w0rd»@db/main?user=me@example.com",
+        holds_literal,
+    ),
     Rule(
         "password in a URL",
         ("://",),
-        r"://(?:\[redacted\]|[^\s:/?#\"\[]*+):"
-        r"(?!\d{1,5}[/?#,')\]])"  # a port, as in https://host:8080/@name
-        r"(?P<secret>(?:(?!://)[^\s@\"`])+(?:@[^\s@/=,\"'`]*+)*)@(?=[\w\[${</])",
-        "postgres://app:«p@ss" + "w0rd»@db.example.com:5432/main",
+        rf"{_USER}(?!\d{{1,5}}[/?#,')\]])"  # a port, as in https://host:8080/@name
+        rf"(?P<secret>{_UP_TO_AT}+(?:@(?:{_SLASHED_PIECE}|[^\s@/=,\"'`]*+))*){_AT_HOST}",
+        "https://app:«p@ss/" + "w0rd»@example.com:8443/main",
         holds_literal,
     ),
     Rule(

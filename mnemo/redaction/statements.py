@@ -6,7 +6,8 @@ from .english import is_grammar, is_participle, is_prose, text_after
 from .rule import Rule
 from .values import VALUE, holds_opaque, is_literal, is_word
 
-_PASSWORD = r"pass(?:word|wd|code| ?phrase)|pw"
+_PASSWORD = r"pass(?:word|wd|code| ?phrase)|pw|pword|pswd?"
+_AMBIGUOUS = r"pwd|(?<=my )pass|(?<=wifi )pass"  # also a working directory, or a ticket
 _PHRASE = r"pass(?:word| ?phrase)|(?:seed|recovery) phrase"
 _PIN = r"(?:pin|cvv|cvc)(?: code| number)?|(?:security|door|gate|alarm|access|unlock|verification) code"
 _KEY = r"(?:api|access|secret|private|license|encryption|openai|anthropic|aws|stripe)[ _-]?key|token|secret"
@@ -57,6 +58,12 @@ def _is_key(match: re.Match[str]) -> bool:
     return holds_opaque(match) and _is_password(match)
 
 
+def _is_password_and_no_path(match: re.Match[str]) -> bool:
+    value = match["secret"]
+    has_symbol = re.search(r"[A-Za-z][!@#$%^&*]+\w", value) is not None
+    return not re.search(r"[/\\]", value) and (has_symbol or holds_opaque(match)) and _is_password(match)
+
+
 def _is_mentioned_password(match: re.Match[str]) -> bool:
     # With no verb to announce it, only letters mixed with digits are telling enough.
     return bool(re.fullmatch(r"(?=.*\d)[^\s/=(\[.:_-]+", match["secret"])) and _is_key(match)
@@ -73,10 +80,17 @@ RULES = [
     ),
     Rule(
         "stated password",
-        ("pass", "pw"),
+        ("pass", "pw", "psw"),
         "(?i)" + _stated(_PASSWORD) + VALUE,
         "The password for the staging db is «hun" + "ter2», I think.",
         _is_password,
+    ),
+    Rule(
+        "stated password under an ambiguous name",
+        ("pwd", " pass"),
+        "(?i)" + _stated(_AMBIGUOUS) + VALUE,
+        "the admin pwd is «Sek" + "ret93».",
+        _is_password_and_no_path,
     ),
     Rule(
         "mentioned password",
