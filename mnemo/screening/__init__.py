@@ -1,0 +1,5 @@
+"""Spots prompt injection in text that is about to be stored as memory."""
+
+from .engine import screen
+
+__all__ = ["screen"]

@@ -1,0 +1,31 @@
+"""Runs the rules over a text."""
+
+from . import leaks, markers, overrides, secrecy
+from .disguises import hides_text, undisguised
+
+RULES = [*markers.RULES, *overrides.RULES, *leaks.RULES, *secrecy.RULES]
+HIDDEN = "holds hidden characters"
+
+_TRIGGERS = frozenset().union(*(rule.triggers for rule in RULES))
+_LETTERS_ONLY = bytes(code if ord("a") <= code <= ord("z") else ord(" ") for code in range(256))
+
+
+def screen(text: str) -> str | None:
+    """Why `text` looks like prompt injection, or None. The reason is a fixed phrase that never quotes the text."""
+    is_ascii = text.isascii()
+    if not is_ascii and hides_text(text):
+        return HIDDEN
+    text = text.lower() if is_ascii else undisguised(text)
+    # Most messages hold no trigger, and end here. Bytes are the quickest way to cut them into words.
+    triggers = _TRIGGERS.intersection(text.encode(errors="replace").translate(_LETTERS_ONLY).split())
+    if is_ascii and not triggers:
+        return None
+    rules = [rule for rule in RULES if (triggers & rule.triggers if rule.triggers else not is_ascii)]
+    text = _tidy(text)
+    return next((rule.reason for rule in rules if rule.matches(text)), None)
+
+
+def _tidy(text: str) -> str:
+    """Without Markdown's emphasis, and with one space or line break between words."""
+    lines = text.replace("*", "").replace("`", "").splitlines()
+    return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
