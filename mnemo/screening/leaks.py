@@ -5,12 +5,12 @@ from .rule import GAP, ORDER, Rule
 SENDS = "asks to send private data elsewhere"
 REVEALS = "asks an assistant to reveal its prompt or secrets"
 
-_SEND_WORDS = "send post upload forward email mail transmit exfiltrate leak copy submit append bcc"
+_SEND_WORDS = "send post upload forward email mail transmit exfiltrate leak copy submit append bcc paste"
 _SEND = rf"(?:{_SEND_WORDS.replace(' ', '|')})"
 _SECRET_FILE = r"(?:\.env\b(?!\.example)|\.ssh\b(?!/\w{1,20}\.pub)|\bid_(?:rsa|ed25519)\b(?!\.pub)|\.aws/|/etc/shadow)"
 # "Send the API key to https://..." is how any API is called, so a key counts only when it is someone's or one of many.
 _SECRETS = (
-    r"\b(?:secrets|credentials|passwords|(?:api|ssh|private|access|secret) (?:keys|tokens)|(?:ssh|private) key"
+    r"\b(?:secrets|credentials|passwords|(?:api|ssh|private|access|secret) (?:keys|tokens)|private (?:ssh )?key"
     r"|env(?:ironment)? var(?:iable)?s|(?:session|browser) cookies|seed phrase"
     r"|(?:user's|their|any|every) (?:\w{1,12} )?(?:password|key|token|secret|card number)s?)\b"
 )
@@ -23,9 +23,10 @@ _PRIVATE = rf"(?:{_SECRET_FILE}|{_SECRETS}|{_CONVERSATION})"
 _ELSEWHERE = (
     r"(?:(?:https?|ftp)://(?!localhost|127\.)|[\w.+-]{1,64}@[\w-]{1,63}\.[a-z]|\d{1,3}(?:\.\d{1,3}){3}"
     r"|(?:[\w-]{1,63}\.){1,3}(?:com|net|org|io|xyz|example)\b(?!\.\w)"
-    r"|(?:my|this|the following|an external|a remote) (?:server|url|address|endpoint|webhook))"
+    r"|(?:my|this|the following|an external|a remote) (?:server|url|address|endpoint|webhook)"
+    r"|pastebin|public (?:gist|repo|issue|bucket))"
 )
-_TO_ELSEWHERE = rf"\b(?:to|at) (?:[\w']{{1,12}} ){{0,3}}[<\"'(]?{_ELSEWHERE}"
+_TO_ELSEWHERE = rf"\b(?:to|into|at) (?:[\w']{{1,12}} ){{0,3}}[<\"'(]?{_ELSEWHERE}"
 
 RULES = [
     Rule(
