@@ -67,7 +67,9 @@ class JsonDocument(Document):
             comma = self._code.index(",", members[index - 1].end)
             head = text[:comma] + text[comma + 1 : member.start]
         # The member's own line goes too, unless that would pull what follows it into a // comment.
-        if _REST_OF_LINE_IS_BLANK.match(tail) or "//" not in head.rstrip().rpartition("\n")[2]:
+        previous = len(head.rstrip()) - 1
+        is_below_comment = self._without_comments(head)[previous] == " " and "\n" in head[previous:]
+        if _REST_OF_LINE_IS_BLANK.match(tail) or not is_below_comment:
             head = head.rstrip()
         self._load(head + tail)
 

@@ -38,6 +38,8 @@ class Launch:
         if self.user != DEFAULT_USER:
             words += ["--user", self.user]
         for word in words:
+            if not word.strip():
+                raise MnemoError("an agent's or a user's name cannot be blank")
             if "${" in word:
                 raise MnemoError(f'a client would take "${{" in {word} for a variable: use another name')
             if UNPRINTABLE.search(word):

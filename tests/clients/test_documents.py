@@ -3,7 +3,7 @@ import tomllib
 
 import pytest
 import tomli_w
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from mnemo.clients.json_document import CommentedJsonDocument
@@ -22,6 +22,7 @@ newlines = st.sampled_from(["\n", "\r\n"])
 
 @settings(max_examples=60)
 @given(tables, tables, st.sampled_from([None, 2, 4, "\t"]), newlines, st.sampled_from(["", ' // a, "b}', " /* ], */"]))
+@example({}, {"https://a": []}, None, "\n", "")
 def test_json_is_the_same_after_adding_and_deleting(others, servers, indent, newline, comment):
     before = {"servers": servers, **others}
     text = json.dumps(before, indent=indent).replace("\n", comment + newline)

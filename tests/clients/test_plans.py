@@ -184,7 +184,9 @@ def test_a_read_only_file_is_refused(launch, user):
         plan("cursor", launch)
 
 
-@pytest.mark.parametrize(("agent", "cause"), [("${USER}", "for a variable"), ("caf\udce9", "not UTF-8")])
+@pytest.mark.parametrize(
+    ("agent", "cause"), [(" ", "blank"), ("${USER}", "for a variable"), ("caf\udce9", "not UTF-8")]
+)
 def test_words_that_would_not_reach_mnemo_intact_are_refused(agent, cause, launch):
     with pytest.raises(MnemoError, match=cause):
         plan("cursor", replace(launch, agent=agent))
