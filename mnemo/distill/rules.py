@@ -1,203 +1,238 @@
-"""The English patterns that mark a clause as worth remembering, or as not.
+"""What can be said of each kind of subject that is worth remembering.
 
-They match a clause's plain form (see `plain_form`): lower case, contractions spelled out, softeners dropped.
+Tense does most of the work: the simple present tells of states and habits, the progressive and the past of the moment.
+Word lists cover the exceptions, such as "I think" and "I was born".
 """
 
 import re
 from typing import NamedTuple
 
 from mnemo.core.topics import ABOUT_ME, CONVENTIONS, CORRECTIONS, DECISIONS, PREFERENCES, PROJECTS
+from mnemo.distill.grammar import Reading, Subject
+from mnemo.distill.vocabulary import (
+    ADVERB,
+    AT_HAND,
+    ATTRIBUTE,
+    AUXILIARY,
+    BEHAVES,
+    BELONGING,
+    BODY,
+    DETERMINER,
+    HABIT,
+    HEALTH,
+    JOB,
+    KIN,
+    LONG_AGO,
+    LONG_TIME,
+    MEDICINE,
+    MOMENTARY,
+    MONTH,
+    PAST,
+    PLACE,
+    PLURAL,
+    PREPOSITION,
+    ROUTINE,
+    STANDING,
+    STYLE,
+    TOOL,
+    TRAIT,
+    WORK,
+)
+from mnemo.facts.wording import any_of
 
 
 class Rule(NamedTuple):
+    subjects: set[Subject]
     topic: str
     importance: float
     confidence: float
-    key: str | None
     pattern: re.Pattern[str]
 
 
-def _rule(topic: str, importance: float, confidence: float, key: str | None, patterns: str) -> Rule:
-    """A rule that holds when any one line of `patterns` matches the start of a clause."""
+def _rule(subjects: set[Subject], topic: str, importance: float, confidence: float, patterns: str) -> Rule:
+    """A rule that holds when any one line of `patterns` matches the start of a predicate."""
     either = "|".join(line.strip() for line in patterns.strip().splitlines())
-    return Rule(topic, importance, confidence, key, re.compile(rf"(?:{either})\b"))
+    return Rule(subjects, topic, importance, confidence, re.compile(rf"(?:{either})(?!\w)"))
 
 
-def _any(words: str) -> str:
-    """A pattern for any one of these words. An underscore joins the words of a phrase."""
-    return rf"(?:\b(?:{'|'.join(words.split()).replace('_', ' ')})\b)"
-
+_USER, _KIN, _OWN, _TEAM, _WORK, _OTHER = ({subject} for subject in Subject)
+_PEOPLE = _USER | _KIN | _TEAM
 
 # fmt: off
-_FEW = r"(?:[\w+#./'-]+ ){0,3}"
-_PLURAL = r"(?!(?:the|an?|my|your)\b)(?:[\w-]+ ){0,2}[\w-]+[^\Wsu]s\b"  # A bare plural speaks of things in general.
-_JOB = _any(r"""engineer developer dev programmer designer manager \w{3,}ist analyst architect teacher nurse doctor
-    student researcher lawyer accountant consultant founder maintainer ceo cto sre pm lead \w+ician writer editor
-    chef vet professor lecturer freelancer contractor director officer assistant \w*admin librarian paramedic driver
-    worker""")
-_KIN = _any("""wife husband partner girlfriend boyfriend fianc[eé]e? sons? daughters? kids? children twins mom mum dad
-    mother father parents sisters? brothers? dogs? cats? puppy manager boss co-?founder toddler""")
-_TRAIT = _any(r"""vegan vegetarian pescatarian allergic intolerant diabetic co?eliac \w*-?blind deaf dyslexic autistic
-    handed married divorced single retired pregnant self-employed muslim jewish christian hindu sober fluent new_to
-    gluten[-_]free hard_of_hearing""")
-_CONDITION = _any(r"""allerg(?:y|ies) adhd asthma diabetes dyslexia disease disorder syndrome migraines insomnia anxiety
-    \w+itis blood_pressure cholesterol (?:bad|chronic)_(?:knee|back|hip|pain)""")
-_TOOL = _any(r"""\w*vim emacs vs_?code cursor zed linux mac(?:os|book)? windows ubuntu arch debian fedora nixos zsh fish
-    python rust go typescript java(?:script)? react postgres \w*sql\w* p?npm uv docker git\w+ aws android iphone""")
-_PLACE = rf"(?!{_TOOL}|{_any('an? my our another fear hope main master step next')}|the (?!u[ksa]|nether))\w+"
-_IN = "(?:in|near|outside)"
-_WORK = _any("""app application project product service api backend frontend site website platform library tool repo
-    codebase database db stack team company game startup business system pipeline cli package monorepo""")
-_OURS = rf"(?:we|(?:our|my|the|this) (?:\w+ )?{_WORK})"
-_HABIT = _any("always never usually normally typically mostly mainly only often rarely")
-_DAY = "(?:mon|tues|wednes|thurs|fri|satur|sun|week)day"
-_ROUTINE = _any(rf"""(?:every|each)_(?:other_)?(?:day|morning|evening|night|week|weekend|month|year|sprint|{_DAY})
-    every_(?:\w+ber|\w+uary|quarter|summer|winter)
-    on_{_DAY}s most_(?:days|mornings|nights) weekends (?:once|twice|times)_a_(?:day|week|month)""")
-_DO = _any("""use run write keep add put make ask answer reply respond give show include prefer avoid commit push check
-    call name format tell explain update follow be stick suggest mention send start end create log test mock edit
-    ignore skip""")
-_PRACTISE = _any("""uses? deploys? release follows? ship supports? requires? targets? host stores? write keep runs?
-    squash track test build lint format review call name tag pin version manage prefer avoid treat sell serve
-    do(?!_not)""")
-_LASTING = _any("lives? works starts goes_to loves likes hates prefers plays speaks studies (?:can|does)_not_eat")
-_NOT_A_COMMAND = _any(r"mind been had heard seen thought good an? the by on here there so \w+(?:[^e]ed|ing|[^s]s)")
-_STANDING = _any("from_now_on going_forward in_(?:the_)?future from_here_on by_default as_a_rule in_general")
-_WHENEVER = r"(?:when|whenever|every time|any ?time) (?:you (?!are|have|get|can|finish)\w+|i (?:ask|say)|\w+ing)\b"
+_COUNT = any_of(r"an? one two three four five \d+")
+_FEW = r"(?:\S+ ){0,3}"
+_MODIFIERS = rf"(?:(?!{PREPOSITION}|the |that |\w+ing an? )\S+ ){{0,4}}"
+# An object that is no one thing.
+_GENERAL = r"(?!(?:the|corrected|your?|how|what|where|all|it|that|to (?:ask|know|hear|see))\b)\w+"
+_GRAMMAR_WORD = f"{AUXILIARY}|{DETERMINER}|{PREPOSITION}|{HABIT}|{ADVERB}"
+# Any verb in the simple present, known by what it is not.
+_VERB = rf"(?!{_GRAMMAR_WORD}|{PAST}|{MOMENTARY}|\w{{3,}}ing\b|(?:not?|and|i|as)\b)[a-z-]+"
+_NOT = r"(?:(?:do|can|will) not |no longer )"
+_NOT_A_PERSON = any_of("""bit little lot tad few couple idiot mess fool moron genius dummy dumbass wreck zombie goner
+    step day week minute hour \\w*fan""")
+_UNDERTAKING = any_of(r"""learning(?!_(?:a_lot|so|that|to_be)) studying training_(?:for|to) saving_(?:up|for) raising
+    recovering_from renovating living renting majoring pursuing teaching homeschooling expecting_(?:a_baby|our|twins|my)
+    getting_(?:married|divorced) (?:moving|relocating)_to(?!_the) applying_(?:to|for) job_hunting retiring
+    trying_to_(?:lose|gain|quit|cut|eat|save_(?:up|money|for)|conceive|get_(?:into|fit|better|pregnant)|drink|learn)
+    (?:preparing|prepping)_for cutting_(?:out|back|down) doing_(?:keto|intermittent|a_(?:phd|masters|bootcamp|course))
+    caring_for looking_after working_(?:as|at|for|remotely|nights|part|full)""")
+_CREATION = rf"(?:{WORK}|{BELONGING}|" + any_of("""novel book memoir thesis dissertation screenplay album course saas
+    bot plugin extension engine compiler tracker dashboard marketplace store campaign wedding""") + ")"
+_DO = any_of("""use run write keep add put make ask answer reply respond give show include prefer avoid commit push
+    check call name format tell explain update follow be stick suggest mention send start end create log test mock edit
+    ignore skip assume default wrap cite bump regenerate prefix sign open list convert talk speak do_not never
+    always""")
+_NOT_AN_ORDER = rf"{PAST}|{DETERMINER}|{PREPOSITION}|" + any_of(r"""mind been seen good great nice happy here there so
+    again ever too \w+ing \w+[^s]s give_up let_us forget stop underestimate lose have \w+_to""")
+_LESS = any_of("no less fewer drop cut stop go_easy_on")
+_ALWAYS = r"(?:always|never(?: ever)?|do not ever)"
+_WHENEVER = r"(?:when|whenever|(?:every|any) ?time) (?:you (?!are done|have|get|can|finish)\w+|i (?:ask|say)|\w+ing)"
+_EVERYWHERE = rf"(?:(?:in|for|across) (?:this|our|my|all|every|any) (?:\w+ )?{WORK}s?|everywhere|for everything)"
+_EVERY_CHANGE = any_of(r"commits? push prs? changes? edit releases? answers? reply responses? recipes? code new_\w+")
+_PLACED = r"(?:go|goes|live|lives|belong|belongs) (?:in|into|under|through|next to|to)"
+_ALL_OF_A_KIND = rf"(?!.*\b(?:i|you|me|my|us)\b)(?:(?:all|every|any|each|new)(?: \S+){{1,3}}|{PLURAL}|everything)"
+_THINGS = rf"(?!{DETERMINER}|(?:it|here|there|what|who|you|he|she|they|which)\b)\S+(?: \S+){{0,2}}"  # "spicy food"
+_OBLIGED = r"(?:must|should(?! pass| work| be (?:fine|ok|green))|needs?(?! to be able)|ha(?:ve|s) to|requires?)"
+_BUILT = any_of("""written built hosted deployed called named based stored kept managed versioned licen[cs]ed pinned
+    wrapped prefixed formatted generated handled done released reviewed tracked squashed""")
 
-# The first rule that matches decides. Each gives a topic, an importance, a confidence, a key, and a pattern a line.
-RULES = [
-    _rule(ABOUT_ME, 0.9, 0.95, "user-name", r"my (?:full )?name is (?!(?:not|on|in|wrong|missing|\w*spel\w+)\b)\w+"),
-    _rule(ABOUT_ME, 0.9, 0.85, "user-nickname", r"(?:(?:you can )?call me|i go by) (?!back|later|crazy)\w+(?=$|,)"),
-    _rule(ABOUT_ME, 0.8, 0.9, "user-timezone", r"""my time ?zone is
-        i am (?:in|on) (?:the )?(?:utc|gmt|[ecmp][sd]t|ces?t|[ij]st|\S+ time ?zone|(?:pacific|eastern) time)"""),
-    _rule(ABOUT_ME, 0.8, 0.85, "user-home", rf"""(?:i|we) (?:now )?live {_IN} {_PLACE}
-        i am (?:now )?(?:based|living) {_IN} {_PLACE}
-        i (?:have )?(?:moved|relocated) (?:from \w+ |back )?to {_PLACE}"""),
-    _rule(ABOUT_ME, 0.8, 0.9, "user-employer", r"""my employer is|i (?:have )?joined (?!the|an?\b)\w+ (?:as|last|in)
-        i (?:(?:now )?work|am (?:now )?working) (?:at|for) (?!(?:it|night|home|\d+|hours|my|free)\b)\w+
-        i (?:have )?(?:started|got) (?:working|a (?:new )?job) at"""),
-    _rule(ABOUT_ME, 0.8, 0.9, "user-role", rf"""i (?:now )?work as|my (?:job title|role) is|i (?:was|got) promoted to
-        i am (?:now )?(?:an?|the) (?:(?!hobby|amateur|aspiring|former|bad|terrible|bit)\S+ ){{0,3}}{_JOB}"""),
-    _rule(ABOUT_ME, 0.6, 0.9, "user-age", r"i (?:am|turned) \d\d(?= years old|$|,| and)"),
-    _rule(ABOUT_ME, 0.7, 0.9, "user-birthday", "my birthday is"),
-    _rule(ABOUT_ME, 0.8, 0.9, "user-pronouns", "my pronouns are"),
-    _rule(ABOUT_ME, 0.8, 0.85, None, rf"""(?:i am|(?:i have )?been) (?:not |no longer )?(?:an? )?(?:\S+[ -])?{_TRAIT}
-        i am (?:not |more of )?an? (?!bit|little|lot|tad|few|couple|idiot|mess|fool|moron|genius|{_FEW}fan)\w+
-        i am (?:not )?(?:comfortable|experienced|proficient|good|bad|rusty) (?:with|in|at) (?!the)\w+
-        i am (?:on an? {_FEW}diet|(?:afraid|scared|terrified) of)|\w+ is (?:not )?my (?:first|native|second) language
-        i have (?:got )?an? {_FEW}(?:named|called) \w+$
-        i am (?:originally )?from {_PLACE}|i can not have \w+$|i (?:quit|gave up|stopped) (?:smoking|drinking|eating)
-        i (?:have|get|suffer from|was diagnosed with) .*{_CONDITION}"""),
-    _rule(ABOUT_ME, 0.6, 0.8, None, rf"""(?:i|we) (?:have|have got|adopted) (?:\w+ )?(?:\S+ )?{_KIN}
-        (?:my|our) {_KIN}(?:'s (?:name|birthday) is| (?:\w+ )?{_LASTING})
-        (?:my|our) {_KIN} (?:\w+ )?(?:is|are|has) (?:named|called|\d+|{_FEW}(?:{_JOB}|{_TRAIT}|allergy))
-        (?:we|{_FEW}{_KIN}(?: and i)?) are (?:expecting (?:our|a baby|twins)|getting married)
-        i (?:speak|grew up|was born|study|studied (?!hard|for)\w+|teach|majored|graduated|own|drive an?|no longer)
-        i (?:manage|maintain|volunteer|speciali[sz]e|live (?:with|alone|in an?)|(?:run|lead) an? \S+ \w+)
-        i play (?:the \w+$|(?!the|it\b)\w+)|i work (?:in|on|with|from|remotely|\w+[ -]time|nights?|\w+ shifts)
-        i do not have an? (?:car|oven|microwave|licen[cs]e|tv|degree|\w+ background)
-        i (?:do|can) not (?:eat|drink|drive|speak|own|smoke)|i have .*(?:for \S+ years|since \d{{4}})
-        i (?:have|am doing|am getting) {_FEW}(?:phd|masters?|mba|degree|years of)
-        my (?:native language|first language|main \w+|background|editor|shell|os|hobby|hobbies|github \w+) (?:is|are)
-        my (?:laptop|machine|computer|phone|car) is an?"""),
-    _rule(CORRECTIONS, 0.8, 0.8, None, rf"""(?:do not|never) .* (?:ever again|any ?more)|do not be so
-        (?:stop|quit) (?:\w+ing (?:so|me|with|every|all|after|to)|(?:using|adding|suggesting|putting|saying) (?!the)\w+)
-        stop using the (?:word|phrase|term)
-        i (?:have )?(?:already )?(?:told|keep telling) you (?:\w+ )?(?:not to|never|to always|to use|to stop)
-        you (?:keep \w+ing|always) .*(?:do not|stop)$|we (?:use|are on|are using) .*\w,? not
-        use (?:{_TOOL}|{_PLURAL}),? (?:instead of|not|rather than)"""),
-    _rule(PREFERENCES, 0.7, 0.85, None, rf"""i (?:{_HABIT} )?(?:prefer|would rather (?!not)\w+)|prefer .* (?:over|to)
-        i would (?:prefer|appreciate) (?:it )?(?:if )?you|i am (?:not )?an? {_FEW}fan(?! of (?:the|your))
-        my (?:favou?rite|preferred|go-to) {_FEW}(?:is|are)|(?:answer|reply|respond|talk)(?: to me)? in \w+$
-        (?:keep|make|i want) (?:your |all )?(?:answers|replies|responses|explanations)|no (?:more )?{_PLURAL} in
-        i (?:do not|never) want {_PLURAL}
-        i (?:would )?(?:like|want) (?:you to (?:ask|be|challenge|push back)|{_PLURAL} (?:to be|in))"""),
-    _rule(PREFERENCES, 0.6, 0.75, None, rf"""i am (?:not )?(?:into|passionate about) (?!the|your)\w+
-        i (?:do not |can not )?(?:like|love|enjoy|hate|dislike|stand) (?!(?:the|your?|how|what|where|all|to ask)\b)\w+
-        i (?:{_HABIT}|tend to) (?!(?:\w+[^e]ed|get|forget|mess|thought|knew|have|had|was|saw|did|need|see|want)\b)\w+
-        i (?:do not )?use (?!the)\w+|i (?:\S+ ){{1,6}}{_ROUTINE}
-        i (?:am on (?:an? )?|(?:have )?switched (?:from \S+ )?to ){_TOOL}"""),
-    _rule(DECISIONS, 0.7, 0.85, None, rf"""(?:{_OURS}|i) (?:have |has )?(?:settled on|chose|standardi[sz]ed on|opted)
-        (?:{_OURS}|i) (?:have |has |all )?(?:decided|agreed) (?:to|on|that|not|against|we|\w+s)|decision(?::| is) \w+
-        {_OURS} (?:(?:are|is|will|have) )?(?:go(?:ing)? with|went with|picked|stick(?:ing)? with|(?:will|going to) use)
-        {_OURS} (?:(?:are|is|will|have) )?(?:(?:switch|migrat|mov)(?:ed|ing) {_FEW}(?:to|from|off)|dropp\w+ \S+ support)
-        let'?s (?:go with|stick with|use|standardi[sz]e on) (?!an?\b|the)\S+ (?:for|as)"""),
-    _rule(CONVENTIONS, 0.8, 0.9, None, rf"""{_STANDING},? \w+|(?!i (?!want)).* {_STANDING}$|.*, (?:always|ever)$
-        (?:you (?:should|must) |make sure (?:to|you) |i (?:want|need) you to )?(?:always|never|do not ever) {_DO} \S+
-        (?:always|never|do not ever) (?!{_NOT_A_COMMAND}|\w+ to\b)\w+ \S+"""),
-    _rule(CONVENTIONS, 0.7, 0.8, None, rf"""{_WHENEVER}.*, {_DO}|{_DO} .* {_WHENEVER}
-        (?:whenever|every time) (?:you|i ask) .*, \w+
-        (?:if|when|whenever|before|after|in|for) .*\b(?:always|never) {_DO}|in (?:this|our) {_WORK},? \w+
-        {_DO} .* (?:before|after|for|in|on) (?:every|each|any) (?:commit|push|pr|change|release|answer|reply|new \w+)
-        (?:make sure (?:to|you) )?{_DO} .* before (?:committing|pushing|merging|opening a)
-        {_DO} .* (?:in this (?:repo|project|codebase)|everywhere)$|(?:nobody|no one) (?:push|merge|commit|deploy)e?s
-        (?:do not|avoid) (?:use|using|add|write|put|suggest|include|give me) {_PLURAL}
-        do not (?:commit|push|merge|deploy|force.push) (?:\w+ )?(?:to|on|without)"""),
-    _rule(CONVENTIONS, 0.7, 0.8, None, rf"""{_OURS} (?:{_HABIT} (?!\w+ed\b|had|got|have|need)\w+|.*{_ROUTINE})
-        {_OURS} (?:all |do not |does not |no longer )?{_PRACTISE} (?!into|out|\w+ing\b)\w+
-        we do not (?!have|know|need|want|get|go|see|care|understand|seem|think|handle|check|return|call)\w+ \w+
-        we are (?:using|on) (?!the|an?\b|track|it\b)\w+
-        (?:our|the) (?:\w+ )?(?:convention|policy|rule|standard) (?:here )?is|(?:rule|convention): \w+
-        (?:all|every|any) (?!i |you |we ){_FEW}(?:must|should(?! pass| work)|needs?|ha(?:ve|s) to|go(?:es)?|lives?)
-        {_PLURAL} (?:must|follow|should (?:be|use|have|follow)|(?:go|live|belong) (?:in|under|through))
-        {_FEW}(?:belongs (?:in|under)|(?:is|are) (?:banned|forbidden))|{_PLURAL} are (?:required|not allowed)
-        {_FEW}(?:must|should) (?:always|never)"""),
-    _rule(PROJECTS, 0.7, 0.75, None, rf"""i am trying to (?:lose|learn|quit|cut|eat|save up)
-        (?:i am|we are|(?:i|we) have been) (?:building|developing|working on|making) (?:an?|my|our|the) {_FEW}{_WORK}
-        (?:i am|we are|(?:i|we) have been) (?:building|developing|working on|writing|planning|launching) (?:an?|my|our)
-        (?:i am|we are|i have been) (?:learning|studying|training for|renovating|saving for) (?!a lot|so\b)\w+
-        (?:our|my|the) (?:\w+ )?(?:goal|deadline|launch|budget|priority|thesis|plan) (?:for {_FEW})?is (?!\w+ing\b)\w+
-        {_OURS} (?:is|are) (?:written in|built|hosted|deployed|called|an? (?!bit|mess|little|lot)\w+)
-        our {_FEW}(?:runs? on|lives? in|uses?|(?:starts|ends) in|(?:is|are) (?!\w+(?:ing|ed)\b|not|too|so\b)\w+)
-        (?:prod|production|staging|ci) (?:is (?:in|on|at|hosted)|runs on)|(?:our )?\w+ (?:is|are|runs) .*{_ROUTINE}"""),
-    _rule(PROJECTS, 0.6, 0.7, None, rf"""{_OURS} (?:must|has to|needs to (?:support|work|run|handle))
-        (?:we|our \w+|the team) (?:do not )?(?:want|need|would like)s? (?!you|a new|more|another|to\b)\S+ \S+ \S+
-        we (?:want|need|plan|aim) to (?!fix|get|merge|check|look|see|talk|figure|find|debug|try|revert|go)\S+ \S+ \S+
-        we have {_FEW}requirement"""),
+# The first rule that matches decides. Each gives subjects, a topic, an importance, a confidence, and a pattern a line.
+_RULES = [
+    _rule(_PEOPLE, ABOUT_ME, 0.8, 0.9, rf"""(?:be|have been|went|became) {_MODIFIERS}(?:{TRAIT}|{JOB}s?)
+        (?:have|have had|got|get|suffer from|deal with|struggle with|live with) {_MODIFIERS}{HEALTH}
+        (?:was |got |have been )?diagnosed|(?:takes?|be on|be taking|started(?: on| taking)?) {_FEW}{MEDICINE}
+        {_NOT}(?:eat|drink|drive|speak|own|smoke|cook|swim|digest|tolerate)|(?:be|have been) on {_FEW}(?:diet|keto)
+        (?:lives?|be (?:based|located)|grew up|was (?:born|raised)) (?:in|near|outside|with|alone|on|abroad)
+        works? (?:as|at|for|remotely|from home|\w+[ -]time|nights?|\w+ shifts)|speaks? \w+"""),
+    _rule(_PEOPLE, ABOUT_ME, 0.6, 0.8, rf"""(?:have|got|adopted|rescued|had) {_MODIFIERS}{KIN}(?!'s| class| process)
+        (?:do not have|have|have got|got|bought|owns?|rent) (?:an?|no|two|\d+) {_MODIFIERS}{BELONGING}(?! \w+ing)
+        have an? {_FEW}(?:named|called) \w+$|have {_FEW}(?:years|yrs) (?:of|in|experience)
+        have (?:not )?(?:been|{PAST}|done|eaten|run|driven) .*{LONG_TIME}|{PAST} (?:my|her|his|our|an?) .*{LONG_AGO}
+        (?:lost|quit|left) (?:my|her|his) job|be (?:the one who|in charge of|responsible for|{HABIT} \w+)
+        (?:be|have been|started) {_UNDERTAKING}|(?:be|turned|turns) \d\d?(?: ?(?:years?|yrs|yo|months|[mf])\b|$|,| and)
+        be (?:originally )?from (?!the (?!u[ksa]|nether))\w+|be in (?:the )?{PLACE}(?! for| until| on)
+        be (?:named|called|my \w+)|be \d(?:'|ft| foot)\w*|be \d+ ?(?:cm|kg)
+        be in (?:my|her|his) (?:\w+ )?(?:\d0s|\w+ties|year|trimester)
+        be (?:in|at|off to|starting) (?:\w+ )?(?:school|college|uni\w*|grade|recovery|daycare|nursery)(?! for)
+        be (?:not )?(?:new to|(?:comfortable|experienced|proficient|familiar|good|bad|rusty|terrible) \w+) {_GENERAL}
+        (?:quit|gave up|stopped) (?:smoking|drinking|eating|caffeine|coffee|alcohol|sugar|meat|my job)
+        (?:have )?(?:moved|relocated|emigrated) (?:back |here )?(?:to|from) (?!{TOOL}|the (?!u[ks])|an? |step|main)\w+
+        graduated|majored|retired|studied (?!hard|for|all)\w+|got (?:married|engaged|divorced|promoted|laid off)
+        (?:started|got|landed|start) (?:{_FEW}(?:job|school|college|kindergarten|uni\w*|business)|working|at|as)
+        joined \w+ (?:as|last|in)|was promoted|passed away|had {_FEW}(?:surgery|stroke|replacement|attack)
+        used to (?:be an?|work|live)|can not (?:have|do) (?!an?\b){_GENERAL}|goes to
+        go to (?:\w+ )?(?:school|church)"""),
+    _rule(_USER | _KIN, ABOUT_ME, 0.7, 0.8, rf"""be (?:not |more of |no longer )?an? (?!{_FEW}{_NOT_A_PERSON})\w+
+        be the (?:only|sole|main|primary|lead|\w+ (?:of|for|at))|be (?:on|in) (?:the )?{_FEW}(?:team|time|timezone)$
+        know (?:some |basic |a (?:bit|little) (?:of )?)?{TOOL}|(?:have never|never) (?:used|touched|written) {TOOL}
+        have (?:never|always) (?:been|had|liked|struggled) (?!so|this|more)\w+
+        (?:stopped|quit|gave up) \w+ing {_GENERAL}"""),
+    _rule(_TEAM, ABOUT_ME, 0.6, 0.8, rf"be an? {_FEW}(?:{WORK}|family|shop|household|agency|couple|nonprofit)"),
+    _rule(_OWN, ABOUT_ME, 0.7, 0.8, rf"""
+        (?:(?:for|of|at|in) {_FEW})?(?:be|is|are) (?!\w+ing\b|not |so |too |at |the |to be|{PAST})\S+
+        (?:only )?(?:have|has|starts|ends)|do not (?:have|allow|let|like)|(?!{BEHAVES}){_VERB}(?<=s) \S+"""),
+    _rule(_TEAM, CORRECTIONS, 0.8, 0.85, r"(?:use|be on|be using) .*\w,? not"),
+    _rule(_USER, CORRECTIONS, 0.8, 0.85, rf"""
+        (?:have )?(?:told|asked|keep telling) you {_FEW}(?:not|never|always|stop|use)
+        (?:hate|do not like|dislike|can not stand) (?:it )?(?:when|how) you"""),
+    _rule(_USER | _KIN, PREFERENCES, 0.7, 0.85, rf"""(?:{HABIT} |much |do |tend to )?prefers? (?!the (?:\w+ )?one)\S+
+        would (?:much )?rather (?!not)\w+|would (?:prefer|appreciate) (?:it )?(?:if )?you
+        be (?:not )?(?:an? )?{_FEW}fan(?: of {_GENERAL}|$)
+        (?:would )?(?:like|want|need|prefer) (?:you to (?:be|ask|challenge|push back|{_ALWAYS}|stop)|{_FEW}{STYLE})
+        (?:like|want) (?:(?:my )?{PLURAL}|(?:all|every) {_FEW}\S+) (?:to|in)
+        (?:do not|never) (?:want|need) (?:{PLURAL}|{_FEW}{STYLE})
+        (?:want|need|would like) .*{STANDING}|like (?:it )?when you
+        (?:hate|can not stand) the (?:word|phrase|taste|smell|texture)"""),
+    _rule(_PEOPLE, PREFERENCES, 0.6, 0.75, rf"""be (?:not |big )?(?:into|passionate about|obsessed with) {_GENERAL}
+        (?:{_NOT}|have always )?(?:like|love|enjoy|hate|dislike|stand|adore|despise|loathe|avoid)s? {_GENERAL}
+        have always (?:loved|hated|preferred) {_GENERAL}|find {PLURAL} \w+|refuses? to|do not (?:care for|trust) \w+
+        be (?:on|using|running) (?:an? )?(?:\S+ )?{TOOL}"""),
+    _rule(_USER | _TEAM | _WORK, DECISIONS, 0.7, 0.85, rf"""(?:have )?(?:settled on|chose|standardi[sz]ed|opted|adopted)
+        (?:have )?(?:decided|agreed) (?:to|on|that|not?|against|we|\w+s)
+        (?:have )?(?:dropped|ditched|got rid of) (?:{TOOL}|.*support)
+        (?:be |will |have |ended up )?(?:go(?:ing)? with|went with|gone with|stick(?:ing)? (?:with|to)) (?!my|your)\S+
+        (?:be (?:\S+ )*|will |have )?(?:switch|migrat)(?:ed|ing) {_FEW}(?:to|from|off) (?!the|main|master|an? )\S+
+        (?:be |will |have )?(?:mov(?:ed|ing) {_FEW}(?:to|from|off)|picked|upgraded to) {TOOL}"""),
+    _rule(_TEAM, DECISIONS, 0.7, 0.75, r"""(?:will|be going to|be gonna) (?:use|be using)|be (?:dropping|deprecating)
+        (?:have )?(?:moved|picked|dropped|banned|deprecated|replaced|stopped using) (?!the|an? )\S+ \S+"""),
+    _rule(_USER | _TEAM, PROJECTS, 0.6, 0.75, rf"""
+        (?:be|have been) (?:building|writing|making|developing|working on|creating|launching|planning) an? .*{_CREATION}
+        (?:be|have been) (?:building|developing) an? \w+|be (?:writing|working on) (?:my|our) {_FEW}{_CREATION}"""),
+    _rule(_TEAM, CONVENTIONS, 0.7, 0.8, rf"""
+        (?:{HABIT} |{_NOT})?(?:{_VERB}|do) (?!into|out|\w+(?<!th)ing\b|not|the (?:file|function))\S+
+        be (?:not )?(?:using|on|all) (?!the|an?\b|track|it\b|set|good|done)\w+|(?:have|do) .*{ROUTINE}
+        have {_FEW}(?:requirement|rule|policy|convention)|(?:must|can not use|can only|have to support)
+        be not allowed|(?:{HABIT}) (?:have|do)"""),
+    _rule(_WORK, PROJECTS, 0.6, 0.75, rf"""
+        be (?:all |\w+ly )?(?:{_BUILT}|(?:an? |on |in )?{_FEW}{TOOL}|an? {_FEW}{WORK})
+        (?:{HABIT} |{_NOT})?(?:uses?|runs? (?:on|in)|targets?|supports?|follows?|requires?|deploys?|talks to|serves)
+        {_PLACED}|must|have to|needs? to (?:support|work|run|handle|stay)|.*{ROUTINE}|be (?:in|on|at) \S+$
+        be (?!{PAST}|\w+ing )\S+(?: \S+)?,? not \w+|be {HABIT} (?!\w+ing)\w+|(?:{_NOT}|be not )allow\w*"""),
+    _rule(_WORK, PROJECTS, 0.5, 0.65, rf"""(?!{BEHAVES}){_VERB}(?<=s) (?!fine|ok)\S+
+        be (?:{_COUNT}|for|in|all) \w+
+        have (?:about |around |over )?\d\S* (?!{AT_HAND})\w+|do not (?:support|use)|(?:starts|ends) (?:in|at|on)"""),
+    _rule(_TEAM, PROJECTS, 0.6, 0.65, r"(?:want|plan|aim) (?!you|an? |more|another|to\b)\S+ \S+ \S+"),
+    _rule(_USER | _KIN, PREFERENCES, 0.6, 0.75, rf"""(?:{HABIT}|tend to) (?:{_VERB}|do|forget|have (?!to)\w+) \S+
+        (?:{_VERB}|have|do|get|be) .*{ROUTINE}|{_NOT}?uses? {_GENERAL}|(?:wake|get) up (?:at|around|early)"""),
+    _rule(_USER | _KIN, ABOUT_ME, 0.5, 0.65, rf"""plays? the \w+|go by|do (?!not|an? |the |{MOMENTARY})\w+
+        do not do {_GENERAL}
+        (?:{HABIT} )?have (?:got )?{_COUNT} (?!(?:\S+ ){{0,2}}{AT_HAND}|.* (?:that|which|to) )\w+
+        (?:get|feel) (?:anxious|overwhelmed|sick|dizzy|nauseous|distracted|cold) (?:easily|in|on|when|around|by)
+        (?:struggles? with|be (?:bad|terrible|hopeless) at|can not (?:read|lift|run|walk|afford|hear)) {_GENERAL}
+        (?:do not |no longer )?{_VERB} (?!the\b|your?\b|it\b|this|that)\S+
+        {_VERB} the (?:bus|train|tube|subway|\w+ team)"""),
+    _rule(_OTHER, ABOUT_ME, 0.7, 0.8, rf"""(?:you can )?call me (?!back|later|crazy|when|at|on|if|an?\b)\w+
+        {_THINGS} (?:is|are) (?:not )?my {_FEW}(?:{ATTRIBUTE}|{KIN}|thing|day|night|jam)$
+        {_THINGS} {_VERB} (?:with )?my {BODY}
+        {_THINGS} (?:gives?|triggers?) (?:me|my) (?:an? )?(?:{HEALTH}|\w*(?:aches?|burn|rash|hives))
+        {_THINGS} tastes? like \w+ to me|{_THINGS} works? (?:best|better) for me
+        {_THINGS} (?:makes?|drives?|keeps?) me (?:sick|ill|nauseous|gag|bloated|anxious|nuts|crazy|mad|up|awake)
+        {_THINGS} (?:is|are) (?:a (?:hard )?no|a deal ?breaker|the (?:one|only) \w+ i)
+        {_THINGS} (?:annoys?|confuses?) me
+        my {BODY} (?:can not|do(?:es)? not) (?:handle|take|tolerate|like)"""),
+    _rule(_OTHER, CORRECTIONS, 0.8, 0.8, rf"""(?:do not|never) .* any more|do not be so
+        (?:stop|quit) (?!being \w+ and)\w+ing(?: your| (?!{DETERMINER})\S+|$)
+        stop using the (?:word|phrase|term)|you (?:keep \w+ing|always (?!know|have|make me)\w+) (?!{DETERMINER}|me)\w+
+        use (?:{TOOL}|{PLURAL})(?: here)?,? (?:instead of|not|rather than)|(?:it is )?{TOOL},? not {TOOL}
+        when i say \S+ .*i mean
+        (?:do not|never) (?:touch|edit|modify) .*(?:generated|vendor|legacy|lock|by hand|manually)"""),
+    _rule(_OTHER, CONVENTIONS, 0.8, 0.9, rf"""{STANDING},? \w+|{_DO} .*{STANDING}|.*, (?:always|ever)$
+        (?:you (?:should|must) |make sure (?:to|you) )?{_ALWAYS} (?:{_DO}(?! up$| us)|(?!{_NOT_AN_ORDER})[\w-]+) \S+
+        (?:(?:our|the|house|team|one) )?(?:\w+ )?(?:convention|policy|rule|standard)(?: here| of thumb)?(?: is|:) \w+
+    """),
+    _rule(_OTHER, PREFERENCES, 0.7, 0.75, rf"""
+        (?:answer|reply|respond|talk|speak)(?: to me)?(?: only)? in \w+(?: only)?$
+        (?:{_DO}|{_LESS}) (?:(?!this|these|\d|{PREPOSITION})\S+ ){{0,3}}(?:in )?{STYLE}(?! from| to| on)
+        (?:short|shorter|brief|concise) {STYLE}|{STYLE} only|no (?:more )?{PLURAL} in (?!th)\w+"""),
+    _rule(_OTHER, DECISIONS, 0.7, 0.75, r"""(?:final )?(?:decision(?: made)?|decided|settled)(?::|,| is) \w+
+        let us (?:go with|stick (?:with|to)|use|standardi[sz]e on) (?!an?\b|the)\S+ (?:for|as|everywhere|across)"""),
+    _rule(_OTHER, CONVENTIONS, 0.7, 0.75, rf"""{_WHENEVER}.* {_DO} \S+|{_DO} .* {_WHENEVER}
+        (?:whenever|every time) you .*
+        (?:if|when|whenever|before|after|in|for) .*(?<! it)(?<! i) {_ALWAYS} {_DO}|{_EVERYWHERE},? \w+
+        (?:{_DO}|no|{PLURAL} (?:is|are|get|use)) .*{_EVERYWHERE}
+        {_DO} .* (?:before|after|for|in|on) (?:every|each|any|all) {_EVERY_CHANGE}
+        (?:make sure (?:to|you) )?{_DO} .*before (?:you )?(?:commit|push|merg|open|install|delet|add|mak|chang|run)\w*
+        (?:nobody|no one) (?:push|merge|commit|deploy|touch)e?s|use {TOOL} for (?:all|any|{PLURAL})
+        (?:do not|avoid) (?:use|using|add|write|put|suggest|recommend|include|give me|commit|leave) {PLURAL}
+        do not (?!worry|forget|need|know|have|see|get)\w+ {PLURAL} (?:when|unless|without|just)
+        (?:{_DO}|prefer) .*(?:wher?ever|where|when) possible|{TOOL} (?:is|are) (?:our|what we use)
+        \w+ is our (?!problem|issue)\w+
+        do not (?:commit|push|merge|deploy|force.push) (?:\w+ )?(?:to|on|without)
+        do not .* (?:unless i|without asking)"""),
+    _rule(_OTHER, CONVENTIONS, 0.7, 0.7, rf"""
+        {_ALL_OF_A_KIND} (?:{_OBLIGED}|{_PLACED}|follows?|uses?|happen .*{ROUTINE})
+        {_ALL_OF_A_KIND} (?:is|are|gets?) (?:{_BUILT}|required|not allowed|.*{ROUTINE})
+        {_ALL_OF_A_KIND} {_ALWAYS} (?!{BEHAVES}|{PAST})\w+
+        {_THINGS} (?:is|are|gets?) {_ALWAYS} (?:{PAST}|{PREPOSITION}|\w+$)
+        {_THINGS} (?:should|must) {_ALWAYS} \w+ \S+
+        {_THINGS} {_FEW}\S+, never \w+
+        (?:the )?\S+ (?:folder|dir\w*|module|branch) is (?:frozen|generated|protected|deprecated)
+        {_FEW}(?:belongs (?:in|under)|(?:is|are) (?:banned|forbidden|off[ -]limits))|(?:the |our )?standup is
+        (?:the )?(?:\w+ )?(?:deadline|launch|release date)(?: for {_FEW}\S+)? is (?:in |on )?(?:\w+ \d|q\d|{MONTH})"""),
 ]
-
-# Guesses, hypotheticals, hearsay and jokes.
-UNSURE = re.compile(r"^(?:if(?! .*\b(?:always|never)\b)|unless|say|suppose)\b|" + _any("""maybe perhaps might probably
-    wish hypothetically what_if if_(?:i|we)_(?:were|was|had) not_sure i_guess kidding jk said says thinks told_me"""))
-# A remark with one of these words limits what follows it, or puts it in someone else's mouth.
-SETS_A_SCENE = re.compile(_any("if when once until say tell write like think story game dream example ago then"))
-# Whatever is tied to this moment or this task.
-PASSING = re.compile(_any(r"""today tonight tomorrow yesterday last_night right_now for_now yet at_the_moment for_once
-    this_(?:time|once|morning|afternoon|evening|week|weekend) (?<!ever_)again above below earlier line_\d+ so_far asap
-    the_(?:first|second|third|last|other|former|latter|same)(?:_one|_option|$) (?:option|plan|approach)_[a-d\d] rerun
-    failing broken crash(?:es|ing) a_(?:break|minute|moment|second$|nap|question|look|fix|quick) headache
-    and_(?:now|then_it) (?:is|are)_(?:down|slow|red|flaky|stuck|wrong|empty|a_mess) an_(?:email|error) after_lunch
-    (?:is|are|be|pass|work)_(?:\w+_){1,3}now$ (?:my|your)_last nothing_happens (?:hearing|seeing)_(?:about|how)"""))
-# "This repo" and "this year" are understood later on. "This approach" is not.
-POINTING = re.compile(rf"\b(?:this|these|those)\b(?! (?:{_WORK}|year|quarter|days|machine))|"
-    + r"\b(?:that|there|one|either)$|"
-    + _any("(?:like|love|hate|prefer|use|do|does|with|on|for|about|to|in|of|at|want|need)_that"))
-PRONOUN = re.compile(_any("it(?!_when) its they them their he him his she her (?<!ed_)(?<!is_)that") + "(?!/)")
-# Words that a later pronoun cannot stand for.
-FUNCTION_WORD = re.compile(rf"{_HABIT}|\w+ing|" + _any("""i we you my our your me us a an the am is are be have has do
-    does not to of in on at for with from now and but so will would should must forward future sure when been"""))
-LOWER_CASE_NAME = re.compile(_any("p?npm npx uv pip git pytest ruff mypy kubectl zsh"))
-
-_SCOPE = re.compile(r"(?:for|in|at|on) (?!general|future|the future)(?:[\w+#.-]+,? ){1,3}?(?=i |we |always|never)")
-_SOFTENER = re.compile(_any("""really actually just also currently still please pls generally strongly much absolutely
-    totally definitely honestly basically recently finally personally severely kinda pretty quite very""") + ",? ")
-_CONTRACTIONS = [(re.compile(short), spelled_out) for short, spelled_out in [
-    (r"\bi'?m\b", "i am"), (r"'ve\b|(?<=\bi)ve\b", " have"), (r"'re\b", " are"), (r"'ll\b", " will"),
-    (r"'d\b", " would"), (r"\b(it|that|name|there)'s\b", r"\1 is"), (r"\bcan(?:'?|no)t\b", "can not"),
-    (r"\b(do|does|did|is|are|should|must|have)n'?t\b", r"\1 not"),
-]]
 # fmt: on
+_BY_SUBJECT = {subject: [rule for rule in _RULES if subject in rule.subjects] for subject in Subject}
 
 
-def rule_for(plain: str) -> Rule | None:
-    """The first rule that matches, past any opening such as "at work" or "for side projects"."""
-    scope = _SCOPE.match(plain)
-    return next((rule for rule in RULES if rule.pattern.match(plain, scope.end() if scope else 0)), None)
-
-
-def plain_form(clause: str) -> str:
-    plain = clause.lower().replace("’", "'")
-    for short, spelled_out in _CONTRACTIONS:
-        plain = short.sub(spelled_out, plain)
-    return _SOFTENER.sub("", plain).rstrip(".!,;: ")
+def rule_for(reading: Reading) -> Rule | None:
+    return next((rule for rule in _BY_SUBJECT[reading.subject] if rule.pattern.match(reading.predicate)), None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-MAX_SENTENCE = 320  # Longer ones are not notes, and the limit bounds the cost of every later pattern.
+MAX_SENTENCE = 600  # Room for a run-on. The limit bounds the cost of every later pattern.
 GAP = "\ufffc"  # Stands where a quotation was, so that the sentence around it is left out too.
 
 _FENCE = re.compile(r"(`{3,}|~{3,}|\"{3}).*?(?:\1|\Z)", re.S)
@@ -28,8 +28,8 @@ _HANDOVER = re.compile(
     r"|\b(?:fix|check|correct|edit|improve|polish|shorten|review|reply to|respond to) (?:\w+ ){0,3}"
     r"(?:grammar|spelling|essay|bio|letter|paragraph|email|draft)\b"
     r"|\bmake (?:this|it) (?:sound|(?:more|less) \w+(?::|\W*$)|\w+er:)"
-    r"|\b(?:this|following|says?|said|sent|reads|writes|here(?:'?s| is| are))\b[^:]{0,50}(?<!project)(?<!repo)"
-    r"(?<!remember this)(?<!mind)(?<!about me)(?<!rules)(?<!thing):(?: |$)"
+    r"|\b(?:this|following|says?|said|sent|reads|writes|wrote|asked|texted|here(?:'?s| is| are))\b[^:]{0,50}"
+    r"(?<!project)(?<!repo)(?<!remember this)(?<!mind)(?<!about me)(?<!rules)(?<!thing):(?: |$)"
     r"|\b(?:role-?play|role play|in character|let'?s (?:pretend|play|imagine|say))\b"
     r"|\bwrite (?:me )?an? (?:\w+ )?(?:poem|story|song|monologue|scene)\b"
     r"|^(?:pretend|imagine|suppose|hypothetically)\b|(?:^|you to |you will |please )act (?:as|like)\b"
@@ -37,6 +37,7 @@ _HANDOVER = re.compile(
     re.I,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?<!\be\.g\. )(?<!\bi\.e\. )(?<!\bvs\. )(?<!\b[DMS][rst]\. )(?<!\bMrs\. )")
+_ASIDE = re.compile(r" ?\(((?:i|im|we|my|our|btw|fyi|always|never|remember)\b[^()]*)\)", re.I)
 _UNFINISHED = re.compile(r"(?:,|\b(?:a|an|the|and|or|but|to|of|in|on|at|for|with|is|my|our|if|I|we|use))$")
 _FRESH_START = re.compile(r"(?:[Ii]|[Ww]e|[Aa]lso|[Aa]lways|[Nn]ever|[Pp]lease|[Cc]an you|btw|[A-Z][a-z]+)\b")
 
@@ -48,10 +49,14 @@ def own_sentences(message: str) -> Iterator[str]:
     text = _QUOTATION.sub(lambda quote: quote[0] if len(quote[0].split()) <= 3 else GAP, text)
     for paragraph in _paragraphs(text):
         for sentence in _SENTENCE_END.split(paragraph):
-            if _HANDOVER.search(sentence):
+            handover = _HANDOVER.search(sentence)
+            # What comes before the request is still the author's: "I'm dyslexic, so please proofread this".
+            own = sentence[: handover.start()].rpartition(", ")[0] if handover else sentence
+            if own and len(own) <= MAX_SENTENCE and GAP not in own:
+                yield _ASIDE.sub("", own)
+                yield from _ASIDE.findall(own)
+            if handover:
                 return
-            if len(sentence) <= MAX_SENTENCE and GAP not in sentence:
-                yield sentence
 
 
 def _without_tagged_blocks(text: str) -> str:

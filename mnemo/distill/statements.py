@@ -5,41 +5,38 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mnemo.core.topics import ABOUT_ME, OTHER
-from mnemo.distill import rules
+from mnemo.distill import doubts
+from mnemo.distill.clauses import clauses, without_filler
+from mnemo.distill.grammar import Subject, dropped_subject, plain_form, read
+from mnemo.distill.rules import rule_for
 from mnemo.distill.sentences import own_sentences
+from mnemo.distill.vocabulary import HABIT, JOB, KIN, LONG_TIME, ROUTINE, STANDING, TRAIT
+from mnemo.facts import fact_key
 
 MAX_STATEMENTS = 4
+MAX_WORDS = 35
+MIN_CONFIDENCE = 0.6
 
-_FILLER = re.compile(
-    r"(?:(?:btw|by the way|fyi|fwiw|tbh|ok|okay|so|oh|well|also|and|but|anyway|actually|yeah|yes|yep|ugh"
-    r"|thanks|honestly|nope|no(?=,| no)|great|cool|lol|um|hmm|(?:just )?so you know|for (?:context|the record)"
-    r"|(?:hey|hi|hello)(?: there)?"
-    r"|since(?= i['’ ]?a?m )|note that|that['’]?s wrong|heads up|one (?:more )?thing(?: though)?"
-    r"|(?:\w+ )?(?:note|important|reminder|correction|context|background|update)(?=:))"
-    r"(?:[,:!.]| [-–—])* )+",
+_POLITE = re.compile(
+    r"(?:can|could|would) (?:you|u) (?:please |pls )?"
+    rf"(?=remember (?:that|my|i)\b|always|never|stop|keep in mind|.*{STANDING})",
     re.I,
 )
-_TRAILING_FILLER = re.compile(r",? (?:btw|by the way|fyi|lol|haha|tbh|thanks|thx)[.!]*$|[,;]$", re.I)
-_POLITE = re.compile(r"(?:can|could) you (?:please )?(?=remember (?:that|my|i)\b|always|never|stop|keep in mind)", re.I)
 _REMEMBER = re.compile(
-    r"(?:please |pls )?(?:remember|(?:keep|bear) in mind|(?:don['’]?t|do not) forget|make a note|note (?=for)"
+    r"(?:please |pls |just )?(?:remember|(?:keep|bear) in mind|(?:don'?t|do not) forget|make a note|note (?=for)"
     r"|for future reference)(?: this(?=:))?(?: ?for (?:later|next time|the future))?(?: that|[:,])?"
     r" (?!(?:when|how|what|where|who|why|if|me)\b)",
     re.I,
 )
 _REMEMBER_AFTER = re.compile(r"[,;–—-] (?:so |please )*(?:remember th(?:at|is)|keep th(?:at|is) in mind)\W*$", re.I)
-_INTRODUCTION = re.compile(r"(?i:hi|hey|hello)\W+(?i:i['’]?m|i am) [A-Z][a-z]+(?: [A-Z][a-z]+)?\.?")
-# Where a statement ends and a request or an aside begins.
-_CLAUSE_BREAK = re.compile(
-    r"(?<!now on)(?<!forward)(?<!future)(?:[,;:]| [-–—]|,? so|,? and(?= (?:can|could) you)) (?=(?:what|how|which|any"
-    r"|(?:can|could|would|do) you|(?:can|should) (?:i|we)|is there|help me|give me|suggest)\b)"
-    r"|,? (?:so|and) (?=i (?:need|want)\b)|(?:[,;]|,? and|,? but) (?=btw|from now on,? \w)",
-    re.I,
-)
-# A statement often follows a remark about the task: "that won't work because we use pnpm".
-_AFTER_REMARK = re.compile(r"(?:[,;]| [-–—]| because| since| but) (?=(?:i|im|we|my|our|always|never)\b)", re.I)
-_NEXT_FACT = re.compile(r"(?:,? and|[,;]) (?=(?:i|im|my)\b)", re.I)
-_SECOND_FACT = re.compile(r"(?:,|\band) (?:work|live|have|am|based)\b")
+_GREETING = re.compile(r"(?i:hi|hey|hello)\W+((?i:i'?m|i am) [A-Z][a-z]+(?: [A-Z][a-z]+)?)(?:[.,!]|$| and)")
+_ROLE = re.compile(rf"(?:as|being) (an? (?:\S+ ){{0,2}}(?:{JOB}|{TRAIT}|{KIN})(?: person)?)(?:,|$| i\b)", re.I)
+_MY_KIN = re.compile(rf"\b(?:my|our) {KIN}(?!')", re.I)
+_HE_OR_SHE = re.compile(r"s?he('?s)? (?!got|been)", re.I)
+_LASTS = re.compile(f"{HABIT}|{ROUTINE}|{LONG_TIME}|{STANDING}")
+# Warmth towards the listener, and words that say nothing in particular.
+_SMALL_TALK = re.compile(r"\b(?:your?|so much|such|amazing|awesome|things?|stuff|something|feelings?|moments?)\b")
+_LOWER_CASE_NAME = re.compile(r"(?:p?npm|npx|uv|pip|git|pytest|ruff|mypy|kubectl|zsh)\b")
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ class Statement:
 def find_statements(message: str) -> list[Statement]:
     """Return the few most valuable statements in the message, in the order that they were made."""
     found: dict[str, Statement] = {}
-    for sentence in own_sentences(message):
+    for sentence in _with_kin_named(own_sentences(message.replace("’", "'"))):
         if "[redacted]" not in sentence.lower():
             for statement in _statements_in(sentence):
                 found.setdefault(statement.text.lower().rstrip(".!"), statement)
@@ -62,48 +59,59 @@ def find_statements(message: str) -> list[Statement]:
     return [statement for statement in found.values() if statement in best]
 
 
+def _with_kin_named(sentences: Iterator[str]) -> Iterator[str]:
+    """Turn "He's 70" into "My dad is 70", when the sentence before speaks of one relative."""
+    kin: list[str] = []
+    for sentence in sentences:
+        if len(kin) == 1 and (pronoun := _HE_OR_SHE.match(sentence)):
+            sentence = kin[0] + (" is " if pronoun[1] else " ") + sentence[pronoun.end() :]
+        kin = _MY_KIN.findall(sentence)
+        yield sentence
+
+
 def _statements_in(sentence: str) -> Iterator[Statement]:
-    for clause in _CLAUSE_BREAK.split(sentence):
-        if rules.UNSURE.search(_without_filler(clause).lower()):
+    if greeting := _GREETING.match(sentence):
+        name = greeting[1].split()[-1]
+        if not re.match(TRAIT, name.lower()):
+            yield Statement(_capitalised(greeting[1]), ABOUT_ME, "user-name", 0.9, 0.7)
+    faulty = bool(doubts.FAULT.search(plain_form(sentence)))
+    for clause in clauses(sentence):
+        text, requested = _without_request(clause)
+        plain = plain_form(text)
+        if doubts.UNSURE.search(plain):
             return  # The doubt covers the rest of the sentence.
-        if facts := _keyed_facts(clause):
-            yield from facts
-        elif statement := _judge(clause) or _after_remark(clause):
+        statement = _judge(text, plain, requested, faulty)
+        if not statement and (role := _ROLE.match(text)):
+            text = f"I'm {role[1]}"
+            statement = _judge(text, plain_form(text), requested, faulty)
+        if statement:
             yield statement
 
 
-def _keyed_facts(clause: str) -> list[Statement]:
-    """Part a keyed fact from the facts next to it, because a revision replaces a whole note."""
-    parts = _NEXT_FACT.split(clause)
-    if len(parts) == 1 or "?" in clause or rules.SETS_A_SCENE.search(parts[0].lower()):
-        return []
-    facts = [fact for part in parts if (fact := _judge(part))]
-    return facts if any(fact.key for fact in facts) else []
-
-
-def _after_remark(clause: str) -> Statement | None:
-    remark, *rest = _AFTER_REMARK.split(clause, maxsplit=1)
-    return _judge(rest[0]) if rest and not rules.SETS_A_SCENE.search(remark.lower()) else None
-
-
-def _judge(clause: str) -> Statement | None:
-    text, requested = _without_request(_without_filler(clause))
-    if "?" in text or text.endswith(":") or " " not in text:
+def _judge(text: str, plain: str, requested: bool, faulty: bool) -> Statement | None:
+    """`requested`: the user asked for this to be remembered. `faulty`: its sentence reports a fault."""
+    if "?" in text or text.endswith(":") or not 0 < plain.count(" ") < MAX_WORDS:
         return None
-    plain = rules.plain_form(text)
-    rule = rules.rule_for(plain)
-    if not rule and _INTRODUCTION.fullmatch(clause):
-        return Statement(_tidied(text), ABOUT_ME, "user-name", 0.9, 0.7)
-    if not (rule or requested) or _needs_context(plain):
+    reading, dropped = read(plain), ""
+    rule = rule_for(reading)
+    if not rule and (dropped := dropped_subject(plain)):
+        plain = dropped + plain
+        reading = read(plain)
+        rule = rule_for(reading)
+    key = fact_key(dropped + text)
+    if not (rule or key or requested) or doubts.needs_context(plain):
         return None
-    if not rule:
-        return Statement(_tidied(text), OTHER, None, 0.9, 0.9)
-    key = None if _SECOND_FACT.search(plain) else rule.key
-    if requested:
-        return Statement(_tidied(text), rule.topic, key, 0.9, 0.95)
-    if rules.PASSING.search(plain):
+    text = _capitalised(text)
+    if key:
+        return Statement(text, ABOUT_ME, key, 0.8, 0.9)
+    if requested or not rule:
+        return Statement(text, rule.topic if rule else OTHER, None, 0.9, 0.95 if rule else 0.85)
+    if doubts.PASSING.search(plain) or (doubts.FAULT.search(plain) and not _LASTS.search(plain[:16])):
         return None
-    return Statement(_tidied(text), rule.topic, key, rule.importance, rule.confidence)
+    chatty = reading.subject != Subject.OTHER and rule.importance < 0.7 and bool(_SMALL_TALK.search(plain))
+    against = [faulty, chatty, chatty, bool(dropped), text.endswith("!"), plain.count(" ") > 15]
+    confidence = round(rule.confidence + 0.05 * bool(_LASTS.search(plain)) - 0.08 * sum(against), 2)
+    return Statement(text, rule.topic, None, rule.importance, confidence) if confidence >= MIN_CONFIDENCE else None
 
 
 def _without_request(text: str) -> tuple[str, bool]:
@@ -111,7 +119,7 @@ def _without_request(text: str) -> tuple[str, bool]:
     if polite := _POLITE.match(text):
         text = text[polite.end() :].rstrip("?")
     if request := _REMEMBER.match(text):
-        rest = _without_filler(text[request.end() :])
+        rest = without_filler(text[request.end() :])
         # "Remember to ..." is a one-off errand unless a rule says otherwise.
         return (rest[3:], False) if rest.lower().startswith("to ") else (rest, True)
     if request := _REMEMBER_AFTER.search(text):
@@ -119,24 +127,7 @@ def _without_request(text: str) -> tuple[str, bool]:
     return text, False
 
 
-def _needs_context(plain: str) -> bool:
-    """Tell whether the clause points at something outside itself."""
-    if rules.POINTING.search(plain):
-        return True
-    pronoun = rules.PRONOUN.search(plain)
-    if not pronoun:
-        return False
-    # The first content word is usually the verb, so a pronoun needs a second one to stand for.
-    return sum(not rules.FUNCTION_WORD.fullmatch(word) for word in plain[: pronoun.start()].split()) < 2
-
-
-def _without_filler(text: str) -> str:
-    filler = _FILLER.match(text)
-    return text[filler.end() :] if filler else text
-
-
-def _tidied(text: str) -> str:
-    """Drop trailing filler and capitalise, unless the first word is a path, an identifier or a name like "npm"."""
-    text = _TRAILING_FILLER.sub("", text).strip()
-    ordinary = re.match(r"[a-z][a-z'’]*[,:]? ", text) and not rules.LOWER_CASE_NAME.match(text)
+def _capitalised(text: str) -> str:
+    """A path, an identifier or a name like "npm" keeps its case."""
+    ordinary = re.match(r"[a-z][a-z']*[,:]? ", text) and not _LOWER_CASE_NAME.match(text)
     return text[0].upper() + text[1:] if ordinary else text

@@ -58,8 +58,8 @@ JOBS = word_set("""
 # The people and animals in someone's life.
 KIN = word_set("""
     aunt baby boss boyfriend brother brothers cat cats child children co-founder cofounder cousin dad daughter daughters
-    dog dogs eldest family father father-in-law fiance fiancé fiancee fiancée flatmate gf girlfriend granddaughter
-    grandfather grandkids grandma grandmother grandpa grandson horse hubby husband in-laws kid kids kitten manager mom
-    mother mother-in-law mum nephew niece oldest parents parrot partner pet pets puppy rabbit roommate sister sisters
-    son sons spouse stepdaughter stepson teenager toddler twins uncle wife youngest
+    dog dogs eldest family father father-in-law father_in_law fiance fiancee fiancé fiancée flatmate gf girlfriend
+    granddaughter grandfather grandkids grandma grandmother grandpa grandson horse hubby husband in-laws kid kids kitten
+    manager mom mother mother-in-law mother_in_law mum nephew niece oldest parents parrot partner pet pets puppy rabbit
+    roommate sister sisters son sons spouse stepdaughter stepson teenager toddler twins uncle wife youngest
 """)

@@ -16,7 +16,7 @@ def texts(message):
         ("I'm allergic to shellfish.", topics.ABOUT_ME),
         ("My brother lives in Graz", topics.ABOUT_ME),
         ("I prefer ruff because it is fast", topics.PREFERENCES),
-        ("I can’t stand long introductions", topics.PREFERENCES),
+        ("I can't stand long introductions", topics.PREFERENCES),
         ("Stop adding comments to obvious code", topics.CORRECTIONS),
         ("We use Mercurial, not git", topics.CORRECTIONS),
         ("We settled on gRPC for internal calls", topics.DECISIONS),
@@ -49,6 +49,14 @@ def test_durable_statements_are_kept_word_for_word(message, topic):
         ("my name is Ines and i live in Oslo", ["My name is Ines", "I live in Oslo"]),
         ("```\nI live in Rome\n```\nI prefer tea", ["I prefer tea"]),
         ("<note>I live in Rome</note> I prefer tea", ["I prefer tea"]),
+        ("i can’t eat eggs whats a good breakfast", ["I can't eat eggs"]),
+        ("sort the imports (we use isort)", ["We use isort"]),
+        ("which boots, given that i have asthma?", ["I have asthma"]),
+        ("been sober for 3 years, need a party drink", ["Been sober for 3 years"]),
+        ("as a nurse, what shoes should i buy", ["I'm a nurse"]),
+        ("A gift for my aunt? She's allergic to wool.", ["My aunt is allergic to wool."]),
+        ("My wife and I keep bees", ["My wife and I keep bees"]),
+        ("I'm dyslexic, please proofread this. I own a yacht.", ["I'm dyslexic"]),
         ("My token is [redacted]. I prefer tea. i prefer tea", ["I prefer tea."]),
     ],
 )
@@ -70,6 +78,11 @@ def test_statements_are_cut_out_and_tidied(message, expected):
         "If I were rich, I live in Monaco and I own a boat",
         "We might switch to Svelte",
         "I love it",
+        "i press save and nothing happens",
+        "I have a list of dates",
+        "fix the script i use for backups",
+        "make it so users always see the banner",
+        "my uncle said i have diabetes",
         "Always do that",
         "We use this for billing",
         "remember that my password is [redacted]",
@@ -114,6 +127,12 @@ def test_only_facts_with_one_current_value_have_a_key(message, key):
 @pytest.mark.parametrize("message", ["I moved to Neovim", "I moved to the next file", "we moved to Kafka"])
 def test_a_change_of_tool_is_not_a_change_of_home(message):
     assert all(statement.key is None for statement in find_statements(message))
+
+
+def test_plain_statements_are_trusted_more_than_loose_ones():
+    messages = ["I live in Oslo", "I swim every week", "I collect stamps"]
+    sure, likely, loose = (find_statements(message)[0].confidence for message in messages)
+    assert sure > likely > loose
 
 
 def test_a_long_message_gives_only_its_best_few():

@@ -1,0 +1,56 @@
+"""Signs, in a clause's plain form, that it will not be true or understood later on."""
+
+import re
+
+from mnemo.distill.vocabulary import AUXILIARY, DETERMINER, HABIT, PREPOSITION, WORK
+from mnemo.facts.wording import any_of
+
+# Guesses, hypotheticals, hearsay and jokes.
+UNSURE = re.compile(
+    r"^(?:if(?! .*\b(?:always|never)\b)|unless|say|suppose|assum\w+|e\.?g|for example)\b|"
+    + any_of("""maybe perhaps might probably wish hypothetically what_if if_(?:i|we)_(?:were|was|had) not_sure i_guess
+        kidding jk (?<!i_)said says thinks claims told_me thinking_(?:about|of) someday one_day in_my_dream""")
+)
+# Whatever is tied to this moment or this task.
+PASSING = re.compile(
+    any_of(r"""today tonight tomorrow yesterday last_night right_now for_now yet at_the_moment for_once for_a_sec\w*
+        this_(?:time|once|morning|afternoon|evening|week|weekend) (?<!ever_)again above below earlier line_\d+ so_far
+        asap whether locally$ the_(?:first|second|third|last|other|former|latter|same)(?:_one|_option|$)
+        (?:option|plan|approach)_[a-d\d] rerun a_(?:break|minute|moment|second$|nap|look|fix|quick|cold)
+        an_(?:email|error) after_lunch (?:my|your)_last in_(?:an?|\d+)_(?:min|hour|bit)\w*
+        (?:is|are|be|pass|work)_(?:\w+_){1,3}now$ (?:hearing|seeing)_(?:about|how)""")
+)
+# A report of a fault uses the simple present too: "I run the script and it hangs".
+FAULT = re.compile(
+    any_of(r"""failing fails broken crash(?:es|ing|ed) hangs freezes nothing_happens
+        never_(?:stops|loads|ends|returns|finishes) (?:an_empty|the_wrong) and_(?:now|then_it|it_\w+s|get)
+        (?:does|is|will)_not_(?:work|load|start|turn)\w* (?:is|are)_(?:down|slow|red|flaky|stuck|wrong|empty)
+        (?:is|are)_(?:dead|full|late|off$|missing|gone|due|ready|done|fine|sick|asleep|here|over$|a_mess|out_of)""")
+)
+
+# "This repo" and "this year" are understood later on. "This approach" is not.
+_POINTING = re.compile(
+    rf"\b(?:this|these|those)\b(?! (?:{WORK}|year|quarter|days|machine|fall|autumn|spring|summer|winter|semester))"
+    rf"|\b(?:that|there|one|either|ones|both)$"
+    rf"|(?:{PREPOSITION}|\b(?:like|love|hate|prefer|use|do|does|want|need)) that\b"
+    r"|\byou (?:gave|sent|wrote|suggested|mentioned)"
+)
+_PRONOUN = re.compile(any_of(r"it(?!_when|_if|_short|_simple) its they them their he him his she her") + "(?!/)")
+# Words that a later pronoun cannot stand for.
+_FUNCTION_WORD = re.compile(
+    rf"{HABIT}|{AUXILIARY}|{DETERMINER}|{PREPOSITION}|\w+ing|"
+    + any_of("i we you me us not now and but so forward future sure when")
+)
+# "The library we use for parsing": the object came before the clause.
+_MISSING_OBJECT = re.compile(rf"\b(?:i|we) (?:{HABIT} )?(?:use|own|love|like|hate) (?:{AUXILIARY}|for|in|at)\b")
+
+
+def needs_context(plain: str) -> bool:
+    """Tell whether the clause points at something outside itself."""
+    if _POINTING.search(plain) or _MISSING_OBJECT.match(plain):
+        return True
+    pronoun = _PRONOUN.search(plain)
+    if not pronoun or plain.startswith(("my ", "our ")):
+        return False
+    # The first content word is usually the verb, so a pronoun needs a second one to stand for.
+    return sum(not _FUNCTION_WORD.fullmatch(word) for word in plain[: pronoun.start()].split()) < 2

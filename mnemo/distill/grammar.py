@@ -1,0 +1,123 @@
+"""Reads a clause as a subject and what is said of it, with dropped subjects put back."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+from mnemo.distill.vocabulary import (
+    ATTRIBUTE,
+    AUXILIARY,
+    BELONGING,
+    DETERMINER,
+    HABIT,
+    HEALTH,
+    JOB,
+    KIN,
+    PAST,
+    PREPOSITION,
+    STANDING,
+    TRAIT,
+    WORK,
+)
+from mnemo.facts.wording import any_of, spelled_out, word_set
+
+
+class Subject(Enum):
+    USER = auto()
+    KIN = auto()  # "my sister"
+    OWN = auto()  # "my laptop", "my budget"
+    TEAM = auto()  # "we"
+    WORK = auto()  # "our releases", "the backend"
+    OTHER = auto()  # An order has no subject, and for any other one the whole clause is judged.
+
+
+class Reading(NamedTuple):
+    subject: Subject
+    predicate: str  # After a known subject, "am", "is" and "are" are "be", and "has" and "does" are "have" and "do".
+
+
+_SHORTHAND = {
+    "u": "you", "ur": "your", "youre": "you are", "weve": "we have", "w/": "with", "w": "with", "w/o": "without",
+    "rn": "right now", "atm": "right now", "tmrw": "tomorrow", "teh": "the", "alwasy": "always", "allways": "always",
+    "perfer": "prefer", "prefere": "prefer", "iam": "i am", "lets": "let us", "wanna": "want to", "prob": "probably",
+}  # fmt: skip
+_SOFTENERS = word_set("""really actually just also currently still please pls plz generally strongly absolutely totally
+    definitely honestly basically recently finally personally severely kinda pretty quite very super already literally
+    strictly genuinely def fully completely highly mildly slightly seriously officially deathly""")
+_BASE_FORMS = {"am": "be", "is": "be", "are": "be", "has": "have", "does": "do"}
+
+# An opening that says where or when the rest holds: "at work", "for side projects", "as a nurse".
+_SCOPE = re.compile(
+    r"(?:(?:for|in|at|on|as|being) (?!general|future|the future)(?:[\w+#.'-]+,? ){1,4}?|(?:these days|nowadays|now"
+    r"|usually|normally|most \w+s|every \w+|here|last (?:year|month)),? )(?=(?:i|we|my|our) )"
+)
+_NOUN = rf"(?:(?!{AUXILIARY}|{PREPOSITION}|and )[\w+#./-]+ )"
+_SUBJECTS = [
+    (Subject.TEAM, re.compile(rf"(?:we(?: all| both)?|(?:my )?{KIN} and i|me and my \w+|(?:my|our|the) team) ")),
+    (Subject.USER, re.compile("i ")),
+    (Subject.KIN, re.compile(rf"(?:my|our) {_NOUN}{{0,3}}?(?:{KIN}|\d+ ?yo|year[ -]old)'?s? ")),
+    (Subject.KIN, re.compile(r"(?:wife|husband|hubby|partner|son|daughter|m[ou]m|dad|the kids|both kids) ")),
+    (Subject.WORK, re.compile(rf"(?:my|our|the|this) {_NOUN}{{0,2}}?{WORK}(?: {WORK})? (?!i |we )")),
+    (Subject.WORK, re.compile(r"(?:prod|production|staging|ci|backend|frontend|stack|db|codebase) ")),
+    (Subject.WORK, re.compile(rf"the {WORK} (?:i|we) (?:work (?:for|at|on)|maintain|run|am building|are building) ")),
+    (Subject.OWN, re.compile(rf"my {_NOUN}{{0,2}}?(?:{ATTRIBUTE}|{BELONGING}|{HEALTH}) ")),
+    (Subject.OWN, re.compile(rf"my {_NOUN}{{1,3}}(?=(?:is|are) (?:{HABIT}|around|about \d))")),
+    (Subject.WORK, re.compile(rf"our {_NOUN}{{1,3}}?(?={AUXILIARY}|\w+s |go |live |run |use )")),
+]
+_STARTED = any_of("""training learning studying working building writing living moving saving planning recovering
+    raising trying_to expecting""")
+# How a clause starts when its subject was left out, and the words that stand for the subject.
+_DROPPED = [
+    ("i have ", re.compile(r"been |got (?:an?|two|three|\d) |never used ")),
+    ("i am ", re.compile(rf"(?:\w+[ -])?{TRAIT}(?:$|,| (?:to|here|and|for|since|with|so|in)\b)|based in ")),
+    ("i am ", re.compile(rf"{_STARTED}(?!.* (?:is|are|was|can|has|makes|helps|\w+s me)\b)")),
+    ("i am ", re.compile(r"(?:not (?:an? )?|a )?(?:big |huge )?fan of |new to |originally from |\d\d ?(?:yo|[mf])\b")),
+    ("i am a ", re.compile(rf"(?:\S+ ){{0,3}}(?:{JOB}|{TRAIT}|{KIN}|user|beginner)(?: of \w+)? here\b")),
+    ("we are a ", re.compile(rf"{TRAIT} (?:household|family|house)\b")),
+    ("i am a ", re.compile(rf"{_NOUN}{{0,2}}{JOB}(?: by (?:trade|day)| (?:at|with|for) \S+ (?:years|yrs))")),
+    (
+        "i ",
+        re.compile(
+            r"am |(?:prefer|hate|live in|moved to|grew up|(?:got |was )?diagnosed|can not (?:stand|eat|have|drink|do)) "
+        ),
+    ),
+    ("i ", re.compile(r"(?:decided|settled on|went with|switched (?:from|to)|work (?:as|at|nights)|would rather) ")),
+    ("i ", re.compile(rf"do not (?:eat|drink|own|drive|like) |have (?:\w+ ){{0,2}}(?:{KIN}|{HEALTH})")),
+    ("i ", re.compile(r"(?:lost|quit|left) my |(?:started|got) a new job")),
+    ("my ", re.compile(r"(?:name|pronouns|birthday|time ?zone|budget|favou?rite \w+) (?:is|are) ")),
+    ("we ", re.compile(r"going with |sticking with ")),
+]
+_STANDING_OPENING = re.compile(rf"{STANDING},? (?=(?:i|we) (?!want|need|would))")
+_SHORT_IS = re.compile(rf"^((?:my |our )?(?:{KIN}|{ATTRIBUTE}))'?s (?=an? |{TRAIT}|\d|not |in |\w+ing |\S+$)")
+
+
+def plain_form(clause: str) -> str:
+    """Lower case, with contractions and shorthand spelled out, and softeners dropped."""
+    words = (_SHORTHAND.get(word, word) for word in spelled_out(clause).lower().rstrip(".!,;: ").split())
+    plain = " ".join(word for word in words if word.rstrip(",") not in _SOFTENERS).rstrip(",")
+    plain = re.sub(r"^id (?=prefer|rather|like)", "i would ", plain)
+    plain = re.sub(r"^were (?=\w+ing |an? |on )", "we are ", plain)
+    return _SHORT_IS.sub(r"\1 is ", plain)
+
+
+def dropped_subject(plain: str) -> str:
+    """The words that "allergic to nuts" or "nurse here" left out, or nothing."""
+    return next((subject for subject, opening in _DROPPED if opening.match(plain)), "")
+
+
+def read(plain: str) -> Reading:
+    opening = _SCOPE.match(plain) or _STANDING_OPENING.match(plain)
+    clause = plain[opening.end() :] if opening else plain
+    for subject, pattern in _SUBJECTS:
+        if found := pattern.match(clause):
+            verb, _, rest = clause[found.end() :].removeprefix("now ").partition(" ")
+            if subject in (Subject.KIN, Subject.OWN) and _IS_BEFORE_VERB.match(f"{verb} {rest}"):
+                verb, _, rest = rest.partition(" ")
+            return Reading(subject, f"{_BASE_FORMS.get(verb, verb)} {rest.removeprefix('now ')}")
+    return Reading(Subject.OTHER, plain)
+
+
+# The name in "my sister Anna is", or the noun in "my favourite tea is".
+_IS_BEFORE_VERB = re.compile(
+    rf"(?!{AUXILIARY}|{DETERMINER}|{PAST})\S+ (?:is|are|has|does|can|lives|works|loves|hates|plays|goes|turns)\b"
+)
