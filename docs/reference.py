@@ -43,8 +43,9 @@ def describe(command, path):
     ]
     lines = [f"\n## `{f'{path} {usage}'.strip()}`\n", command.help, *([""] if options else [])]
     lines += [f"- `{name}`: {text}" for name, text in options]
-    for name, child in getattr(command, "commands", {}).items():
-        lines.append(describe(child, f"{path} {name}"))
+    for name in command.list_commands(context) if isinstance(command, click.Group) else []:
+        if child := command.get_command(context, name):
+            lines.append(describe(child, f"{path} {name}"))
     return "\n".join(lines)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
+from mnemo.channel_file.sync import ChannelFile
 from mnemo.config.home import Home
 from mnemo.config.settings import SettingsFile
 from mnemo.core.errors import MnemoError, StorageError
@@ -13,21 +14,35 @@ from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER, Note, Outcome, State, 
 from mnemo.core.refs import Id, Ids, listed
 from mnemo.db.database import Database
 from mnemo.gate import clean
-from mnemo.gate.routing import FIRST_CHANNELS
+from mnemo.gate.policy import why_off
+from mnemo.gate.projects import find_project
+from mnemo.gate.routing import FIRST_CHANNELS, Origin
 from mnemo.memory.channels import Channels
 from mnemo.memory.conversations import Conversations
 from mnemo.memory.history import History, Undone
 from mnemo.memory.notes import Notes
+from mnemo.memory.vault import Vault
 
 if TYPE_CHECKING:  # these load when they are first used, which keeps short commands quick
+    from mnemo.agents.assistant import Assistant
+    from mnemo.agents.tokens import Tokens
+    from mnemo.analytics.analytics import Analytics
+    from mnemo.archive.exports import Exports
+    from mnemo.consolidation.consolidation import Consolidation
     from mnemo.distill.distiller import DistillReport
-    from mnemo.importers.importer import ImportReport, Progress
+    from mnemo.importers.imports import Imports
+    from mnemo.importers.report import ImportReport, Progress
     from mnemo.jobs.background import Background
     from mnemo.jobs.runner import Jobs, Maintenance
+    from mnemo.memory.agents import Agents
+    from mnemo.memory.documents import Documents
     from mnemo.memory.erase import Eraser
     from mnemo.memory.merge import Merger
     from mnemo.memory.review import Review
-    from mnemo.recall.recall import Recalled
+    from mnemo.memory.routing_check import RoutingCheck
+    from mnemo.memory.shared import Shared
+    from mnemo.onchain.onchain import OnChain
+    from mnemo.recall.recall import Recall, Recalled
     from mnemo.recall.sources import Sources
     from mnemo.search.finder import Finder, Found
     from mnemo.search.meaning import Meaning
@@ -52,24 +67,24 @@ class Store:
         self.home, self.agent, self.user = home, agent, user
         try:
             home.create()
-            self._db = Database(home.database, agent, user, FIRST_CHANNELS)
+            self._db = Database.open(home.database, agent, user, FIRST_CHANNELS)
         except OSError as error:
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StorageError(f"cannot keep a store in {home.path}: {cause}") from None
         self.settings = SettingsFile(home.settings)
         self.notes = Notes(self._db)
-        self.channels = Channels(self._db)
+        self.channels = Channels(self._db, ChannelFile(self._db, home.channels(agent, user), home.channels()))
         self.conversations = Conversations(self._db)
-        self.history = History(self._db)
+        self.history = History(self._db, self.channels.file, lambda change: self.documents.revert(change))
+        self.vault = Vault(self._db)
+        self._db.before_use(self._catch_up)
+        self._db.catch_up()
 
     @classmethod
     def open(
         cls, home: str | os.PathLike[str] | None = None, *, agent: str = DEFAULT_AGENT, user: str = DEFAULT_USER
     ) -> Self:
-        agent_name, user_name = clean.label(agent, "an agent's name"), clean.label(user, "a user's name")
-        if agent_name is None or user_name is None:
-            raise MnemoError("an agent's or a user's name cannot be blank")
-        return cls(Home.find(home), agent_name, user_name)
+        return cls(Home.find(home), clean.actor_name(agent, "an agent"), clean.actor_name(user, "a user"))
 
     def close(self) -> None:
         """Closes the calling thread's connection."""
@@ -85,13 +100,13 @@ class Store:
     def review(self) -> "Review":
         from mnemo.memory.review import Review
 
-        return Review(self._db, lambda: self.finder)
+        return Review(self._db, lambda: self.finder, lambda: self.documents)
 
     @cached_property
     def merge(self) -> "Merger":
         from mnemo.memory.merge import Merger
 
-        return Merger(self._db)
+        return Merger(self._db, self.channels.file)
 
     @cached_property
     def eraser(self) -> "Eraser":
@@ -116,7 +131,8 @@ class Store:
         from mnemo.jobs.runner import Jobs
         from mnemo.jobs.schedule import Schedule
 
-        return Jobs(self._db, self.home.lease, Schedule(self._db, self.meaning).jobs())
+        schedule = Schedule(self._db, self.settings, self.meaning, lambda: self.imports, self.distill)
+        return Jobs(self._db, self.home.lease, schedule.jobs())
 
     @cached_property
     def sources(self) -> "Sources":
@@ -124,20 +140,88 @@ class Store:
 
         return Sources(self._db, lambda: self.finder)
 
-    def remember(
-        self,
-        text: str,
-        *,
-        channel: str | None = None,
-        key: str | None = None,
-        topic: str | None = None,
-        tier: str | None = None,
-        pin: bool = False,
-        sources: Ids = (),
-    ) -> Note:
-        with self._db.writing():
-            saved = self.notes.save(text, channel=channel, key=key, topic=topic, tier=tier, pin=pin, sources=sources)
-            return self.notes.get(saved.notes[0])
+    @cached_property
+    def routing(self) -> "RoutingCheck":
+        from mnemo.memory.routing_check import RoutingCheck
+
+        return RoutingCheck(self._db)
+
+    @cached_property
+    def imports(self) -> "Imports":
+        from mnemo.importers.imports import Imports
+
+        return Imports(self._db, self.settings, self.meaning, self.exports)
+
+    @cached_property
+    def documents(self) -> "Documents":
+        from mnemo.memory.documents import Documents
+
+        return Documents(self._db, self.home, self.settings)
+
+    @cached_property
+    def consolidation(self) -> "Consolidation":
+        from mnemo.consolidation.consolidation import Consolidation
+
+        return Consolidation(self._db, self.settings, self.meaning)
+
+    @cached_property
+    def shared(self) -> "Shared":
+        from mnemo.memory.shared import Shared
+
+        return Shared(self._db, self.require_admin)
+
+    @cached_property
+    def shared_consolidation(self) -> "Consolidation":
+        from mnemo.consolidation.consolidation import Consolidation
+
+        return Consolidation(self._db.shared, self.settings, self.meaning, self.require_admin)
+
+    @cached_property
+    def agents(self) -> "Agents":
+        from mnemo.memory.agents import Agents
+
+        return Agents(self._db, self.require_admin)
+
+    @cached_property
+    def tokens(self) -> "Tokens":
+        from mnemo.agents.tokens import Tokens
+
+        return Tokens(self._db, self.require_admin)
+
+    @cached_property
+    def analytics(self) -> "Analytics":
+        from mnemo.analytics.analytics import Analytics
+
+        return Analytics(self._db)
+
+    @cached_property
+    def exports(self) -> "Exports":
+        from mnemo.archive.exports import Exports
+
+        return Exports(self._db, self.home, self.settings)
+
+    @cached_property
+    def onchain(self) -> "OnChain":
+        from mnemo.onchain.onchain import OnChain
+
+        return OnChain(self._db, self.home, self.settings)
+
+    def assistant(self, **occasion: Any) -> "Assistant":
+        """What an agent may do. Takes the fields of `Occasion`."""
+        from mnemo.agents.assistant import Assistant, Occasion, Parts
+
+        parts = Parts(lambda: self._recall, lambda: self.sources, lambda: self.documents)
+        return Assistant(self._db, self.settings, parts, Occasion(**occasion))
+
+    @cached_property
+    def _recall(self) -> "Recall":
+        from mnemo.recall.recall import Recall
+
+        return Recall(self._db, self.settings, lambda: self.finder)
+
+    def remember(self, text: str, **details: Any) -> Note:
+        """Takes what `notes.save` does: channel, key, topic, tier, pin, sources, app and folder."""
+        return self.notes.get(self.notes.save(text, **details).notes[0])
 
     def list(self, *, channel: str | None = None, key: str | None = None, prefix: str | None = None) -> list[Note]:
         """Every active note, pinned ones first and then the newest. A key goes before a prefix."""
@@ -155,13 +239,15 @@ class Store:
         prefix: str | None = None,
         budget: int | None = None,
         preview: bool = False,
+        app: str | None = None,
+        folder: str | None = None,
         **where: Any,
     ) -> "Recalled":
         """Text for a prompt: the pins and what is relevant, or else the notes with a key or a key prefix."""
-        from mnemo.recall.recall import Recall
-
-        recall = Recall(self._db, self.settings, lambda: self.finder)
-        return recall.recall(query, Where(**where), key=key, prefix=prefix, budget=budget, preview=preview)
+        origin = Origin(app, find_project(folder))
+        return self._recall.recall(
+            query, Where(**where), key=key, prefix=prefix, budget=budget, preview=preview, origin=origin
+        )
 
     def forget(self, *ids: Ids) -> Outcome:
         return self.notes.forget([each for some in ids for each in listed(some)])
@@ -176,14 +262,48 @@ class Store:
         on_progress: "Callable[[Progress], None]" = lambda _: None,
         cancelled: Callable[[], bool] = lambda: False,
     ) -> "ImportReport":
-        from mnemo.importers.importer import Importer
+        return self.imports.files(paths, channel, on_progress, cancelled)
 
-        return Importer(self._db, channel, on_progress, cancelled).run(paths)
-
-    def distill(self, cancelled: Callable[[], bool] = lambda: False) -> "DistillReport":
+    def distill(self, cancelled: Callable[[], bool] = lambda: False, quiet_for: int = 0) -> "DistillReport":
+        """With `quiet_for`, it leaves the conversations in which something was said within so many milliseconds."""
         from mnemo.distill.distiller import Distiller
 
-        return Distiller(self._db).run(cancelled)
+        report = Distiller(self._db, self.settings.current, self.meaning).run(cancelled, quiet_for)
+        if report.proposals:
+            report.accepted = len(self.review.accept_confident().notes)
+            self.notes.keep_to_cap(self.settings.current.cap)
+        return report
+
+    def pause(self) -> Outcome:
+        """Until `resume`, nothing is saved or recalled, and what is said meanwhile is never stored."""
+        self._db.scope.set_paused(True)
+        return Outcome("Memory is paused", None)
+
+    def resume(self) -> Outcome:
+        self._db.scope.set_paused(False)
+        return Outcome(f"No longer paused, but {off}" if (off := self.why_off()) else "Memory is on", None)
+
+    def is_paused(self) -> bool:
+        return self._db.scope.is_paused()
+
+    def why_off(self) -> str | None:
+        """Why nothing is saved or recalled just now."""
+        return why_off(self._db)
+
+    def is_admin(self) -> bool:
+        return self.user in (DEFAULT_USER, *(name.strip().lower() for name in self.settings.current.admins))
+
+    def require_admin(self) -> None:
+        if not self.is_admin():
+            raise MnemoError(f"only an administrator can do that, and config.toml does not list {self.user} in admins")
+
+    def back_up(self) -> str:
+        """Returns the backup's name."""
+        return self._db.back_up("manual", max(self.settings.current.backups, 1))
+
+    def problems(self) -> Sequence[str]:
+        """What a person should mend, short of damage."""
+        return [*filter(None, [self.channels.file.problem, self.vault.status().problem]), *self.jobs.failures()]
 
     def maintain(
         self,
@@ -223,4 +343,9 @@ class Store:
 
     def version(self) -> int:
         """Differs from its last value on this thread once any other thread or process has written."""
+        self._db.catch_up()
         return self._db.version()
+
+    def _catch_up(self) -> None:
+        self.vault.catch_up()
+        self.channels.file.catch_up()

@@ -57,19 +57,6 @@ def maintain(session: Session, background: bool, as_json: bool) -> None:
 @click.command()
 @json_option
 @click.pass_obj
-def stats(session: Session, as_json: bool) -> None:
-    """Count what is stored, and what waits for review."""
-    figures = session.store.stats()
-    if as_json:
-        show_json(figures)
-    else:
-        show_facts([(name, f"{number:,}") for name, number in as_plain_data(figures).items()])
-        show(session.store.meaning.status().summary)
-
-
-@click.command()
-@json_option
-@click.pass_obj
 def doctor(session: Session, as_json: bool) -> None:
     """Check the store, the settings and the themes. Exits with 1 if the store is damaged."""
     from mnemo.tui.preferences import load_preferences
@@ -124,4 +111,4 @@ def completion(context: click.Context, shell: str) -> None:
     shell_complete(context.find_root().command, {}, "mnemo", "_MNEMO_COMPLETE", f"{shell}_source")
 
 
-COMMANDS = [undo, history, maintain, stats, doctor, config, completion]
+COMMANDS = [undo, history, maintain, doctor, config, completion]

@@ -2,13 +2,13 @@
 
 import click
 
-from mnemo.cli import care, channels, imports, notes, review, search
 from mnemo.cli.options import Session
 from mnemo.cli.output import require_terminal
+from mnemo.cli.tree import Tree
 from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Tree, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--home", metavar="PATH", help="Where the store is, instead of MNEMO_HOME.")
 @click.option("--agent", default=DEFAULT_AGENT, metavar="NAME", help="Whose memory: each named agent has its own.")
 @click.option("--user", default=DEFAULT_USER, metavar="NAME", help="Of whom: each user has their own.")
@@ -32,8 +32,3 @@ def demo(context: click.Context) -> None:
     from mnemo.tui.launch import run_demo
 
     context.exit(run_demo())
-
-
-for module in (notes, search, imports, review, channels, care):
-    for command in module.COMMANDS:
-        mnemo.add_command(command)

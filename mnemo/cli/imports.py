@@ -13,7 +13,7 @@ from mnemo.core.errors import MnemoError
 from mnemo.core.text import counted
 
 if TYPE_CHECKING:
-    from mnemo.importers.importer import Progress
+    from mnemo.importers.report import Progress
 
 
 @click.command("import")

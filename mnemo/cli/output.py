@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from pathlib import PurePath
 from typing import Any
 
 import click
@@ -32,6 +33,8 @@ def show_json(value: object) -> None:
 def as_plain_data(value: Any) -> Any:
     if isinstance(value, datetime):
         return value.isoformat()
+    if isinstance(value, PurePath):
+        return str(value)
     return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
 
 

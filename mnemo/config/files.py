@@ -40,6 +40,7 @@ def replace_text(path: Path, text: str, *, keep_mode: bool = False, only_if: Cal
     """
     target = path.resolve()
     try:
+        target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as folder:
             draft = Path(folder, target.name)
             draft.touch(mode=0o600)

@@ -23,11 +23,31 @@ def _setting(default: Any, help: str, choices: tuple[str, ...] = ()) -> Any:
 class Settings:
     embedding_model: str = _setting("Xenova/all-MiniLM-L6-v2", "A Hugging Face name, a folder, or off")
     recall_budget: int = _setting(800, "The most tokens that one recall gives an agent")
+    opening_budget: int = _setting(3000, "The most tokens given at the start of a conversation")
+    auto_distill: bool = _setting(True, "Propose notes from conversations in the background")
+    queue_length: int = _setting(300, "The most distilled proposals that wait; weaker ones are held back")
+    consolidate: bool = _setting(True, "Merge duplicates and replace changed facts, once a night")
+    cap: int = _setting(500, "The most notes that are kept with no person's say")
+    backups: int = _setting(3, "How many daily backups to keep; 0 makes none")
+    follow: tuple[str, ...] = _setting((), "Folders whose new conversations are imported unasked")
+    agent_edits: str = _setting("review", "Agents' changes to SOUL.md and USER.md", ("review", "allow", "deny"))
+    trait_cap: int = _setting(20, "The most traits in SOUL.md")
+    soul_file: str = _setting("", "An existing SOUL.md to use instead of mnemo's own")
+    user_file: str = _setting("", "An existing USER.md to use instead of mnemo's own")
+    memory_folder: str = _setting("", "A folder of other Markdown memory files, instead of mnemo's own")
+    guest_filter: tuple[str, ...] = _setting((), "Guests never get a result that holds one of these words")
+    admins: tuple[str, ...] = _setting((), "Users besides the owner who manage agents and shared memory")
+    distill_model: dict[str, object] = field(default_factory=dict)  # the fields of llm.Endpoint
+    consolidate_model: dict[str, object] = field(default_factory=dict)
+    algorand: dict[str, object] = field(default_factory=dict)
     theme: str = "dark"
     keys: dict[str, str] = field(default_factory=dict)  # action name to comma-separated keys
 
 
 _FIELDS = {each.name: each for each in fields(Settings)}
+_CAUTIOUS = Settings(
+    embedding_model=OFF, auto_distill=False, consolidate=False, cap=2**31, backups=0, agent_edits="deny"
+)
 
 
 class SettingsFile:
@@ -44,7 +64,7 @@ class SettingsFile:
     @property
     def current(self) -> Settings:
         """A broken file may have said anything, so it gives the cautious choices rather than the defaults."""
-        return self._watched.read()[0] or Settings(embedding_model=OFF)
+        return self._watched.read()[0] or _CAUTIOUS
 
     def save(self, **values: object) -> None:
         """Changes these values, and keeps the person's comments and layout."""
@@ -69,7 +89,7 @@ def parse_settings(path: Path, text: str) -> Settings:
             found = re.search(rf"(?im)^[ \t\[\"']*{re.escape(name)}\b", text)
             line = text.count("\n", 0, found.end() if found else 0) + 1
             raise MnemoError(f"{path}, line {line}: {cause}")
-    return Settings(**values)
+    return Settings(**{name: tuple(value) if type(value) is list else value for name, value in values.items()})  # type: ignore[arg-type]
 
 
 def _fault(name: str, value: Any) -> str | None:

@@ -16,6 +16,7 @@ class IncomingConversation:
     folder: str | None = None  # where the agent was working
     in_repository: bool = False  # the transcript says that the folder was in a git repository
     unique_ids: bool = False  # a message id is never reused, so a known id with longer text is a reply that grew
+    guest: str | None = None  # the visitor whose conversation it is
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,18 @@
 """The things that mnemo keeps, as the values that the store hands out."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from mnemo.core.moments import Moment
 
 DEFAULT_AGENT = "default"
 DEFAULT_USER = "owner"
+ANONYMOUS = "anonymous"  # the user of whom nothing is kept
+EVERYONE = ""  # the "user" whose notes are an agent's shared memory
+LOCKED = "[locked]"  # stands for encrypted text until it is unlocked
 
 
 class Tier(StrEnum):
@@ -26,6 +31,7 @@ class Author(StrEnum):
     PERSON = "person"
     IMPORT = "import"
     DISTILLER = "distiller"
+    AGENT = "agent"
 
 
 class Privacy(StrEnum):
@@ -54,6 +60,29 @@ class Decision(StrEnum):
     REJECTED = "rejected"
     OUTDATED = "outdated"  # the user has since said something newer about the same key
     WITHDRAWN = "withdrawn"  # its conversation has since been marked private
+    HELD = "held"  # the queue was full of better ones
+
+
+class Kind(StrEnum):
+    """What accepting a proposal does."""
+
+    NOTE = "note"
+    REVISION = "revision"  # rewords the note that it replaces
+    FLAGGED = "flagged"  # saves a note that looked like prompt injection
+    DUPLICATE = "duplicate"  # merges two notes
+    REPLACEMENT = "replacement"  # archives a note in favour of a newer one
+    SHARE = "share"  # copies a note to the agent's shared memory
+    PROFILE = "profile"  # changes USER.md
+    TRAIT = "trait"  # changes SOUL.md
+
+
+class Work(StrEnum):
+    """The kinds of change that are looked for in the journal."""
+
+    OTHER = ""
+    IMPORT = "import"
+    FOLLOWING = "following"  # an import from a followed folder
+    CONSOLIDATION = "consolidation"
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +106,9 @@ class Note:
     expires: datetime | None
     uses: int  # how often it was recalled
     recalled: datetime | None
+    vouched: bool  # a person wrote, accepted, imported or changed it, so the cap never takes it
+    successor: int | None  # the note that it was archived in favour of
+    shared: bool  # it is in the agent's shared memory
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +146,7 @@ class Message:
     channel: str
     conversation_ref: str
     private: bool  # its conversation is marked so, or is in a private channel
+    guest: str | None = None  # whose conversation it is, if not the user's
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +171,8 @@ class Where:
     until: Moment = None  # both ends are included
     include_private: bool = False
     include_archived: bool = False
+    guest: str | None = None  # only what this visitor may see
+    without: tuple[str, ...] = ()  # notes that hold one of these are left out
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,12 +187,29 @@ class Channel:
     archived: bool
     merged_into: int | None
     notes: int  # active ones
+    priority: int  # settles a tie between keywords
+    auto_archive: bool  # False leaves expired notes in use
+    auto_accept: bool  # confident proposals become notes unasked
+    backup: bool
+    encrypted: bool
+    style: str
+    learn_style: bool
+    capture: tuple[str, ...]  # what is proposed from its conversations; empty for the usual
+    share_with: tuple[str, ...]  # the channels whose searches cover this one too
+    style_preferences: Mapping[str, str] = field(hash=False)
+    learning: Mapping[str, float] = field(hash=False)
+    global_learning: Mapping[str, bool] = field(hash=False)
+
+    @property
+    def guarded(self) -> bool:
+        """Its text is never proposed, shared, shown to a guest or sent to a model."""
+        return self.encrypted or self.privacy == Privacy.PRIVATE
 
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
     id: int
-    kind: str  # "note", or "revision" when accepting it replaces the text of the note with its key
+    kind: Kind
     text: str
     key: str | None
     topic: str
@@ -166,7 +218,11 @@ class Proposal:
     sources: tuple[str, ...]
     said: datetime
     skipped: bool
-    replaces: int | None
+    replaces: int | None  # the note that it rewords or archives
+    about: int | None  # the note that it keeps or shares
+    author: Author
+    reason: str | None  # why it needs a person
+    details: Mapping[str, Any] = field(hash=False)  # what else accepting it needs
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,6 +235,7 @@ class Change:
     undone: bool
     automatic: bool  # made by mnemo itself, as when notes expire
     final: bool  # an erase
+    work: Work
 
 
 @dataclass(frozen=True, slots=True)

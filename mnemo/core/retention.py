@@ -9,6 +9,8 @@ from mnemo.core.text import counted, shorten
 
 DEFAULT_DAYS = 30
 EPHEMERAL_DAYS = 7
+FOREVER = 0  # where None already means "not set"
+SOON_DAYS = 7
 _DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}
 
 

@@ -1,30 +1,89 @@
 """Copies of the store, in `backups/` beside it."""
 
-import time
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
 from pathlib import Path
 
+from mnemo.core import clock
+from mnemo.core.errors import StorageError
 from mnemo.db.connection import Connection
+from mnemo.db.erasure import Erasure
+
+DAILY = "daily"
 
 
-def back_up(sql: Connection, label: str) -> None:
-    folder = _folder(sql)
-    folder.mkdir(mode=0o700, exist_ok=True)
-    # A copy gets its real name only once it is whole.
-    partial = folder / "mnemo-partial.db"
-    partial.unlink(missing_ok=True)
-    partial.touch(mode=0o600)
-    sql.run("VACUUM INTO ?", str(partial))
-    partial.replace(folder / f"mnemo-{time.strftime('%Y%m%d-%H%M%S')}-{label}.db")
+@dataclass(frozen=True, slots=True)
+class Backup:
+    name: str
+    time: datetime
+    bytes: int
+
+
+def folder_of(database: Path) -> Path:
+    return database.with_name("backups")
+
+
+def new_path(database: Path, label: str) -> Path:
+    folder_of(database).mkdir(mode=0o700, exist_ok=True)
+    stem = f"mnemo-{clock.to_datetime(clock.now()):%Y%m%d-%H%M%S}"
+    paths = (folder_of(database) / f"{stem}{f'.{number}' * bool(number)}-{label}.db" for number in count())
+    return next(path for path in paths if not path.exists())
+
+
+def list_backups(database: Path) -> list[Backup]:
+    """The newest first."""
+    found = []
+    for path in folder_of(database).glob("mnemo-*.db"):
+        with suppress(ValueError, FileNotFoundError):  # not named by mnemo, or just rotated away
+            time = datetime.strptime(f"{path.name[:21]}Z", "mnemo-%Y%m%d-%H%M%S%z")
+            found.append((time, path.stat().st_mtime_ns, Backup(path.name, time, path.stat().st_size)))
+    return [each[2] for each in sorted(found, key=lambda each: each[:2], reverse=True)]
+
+
+def back_up(sql: Connection, label: str, whole: bool = False) -> Path:
+    """Unless `whole`, it leaves out the channels that ask for no backup."""
+    import tempfile
+
+    try:
+        path = new_path(sql.path, label)
+        with tempfile.TemporaryDirectory(prefix="mnemo-partial-", dir=path.parent) as folder:
+            partial = Path(folder, "mnemo.db")  # a copy gets its real name only once it is whole
+            partial.touch(mode=0o600)
+            sql.run("VACUUM INTO ?", str(partial))
+            if not whole:
+                with closing(Connection(partial)) as copy:
+                    _trim(copy)
+            return partial.replace(path)
+    except OSError as error:
+        raise StorageError(f"cannot write a backup in {folder_of(sql.path)}: {error.strerror}") from None
+
+
+def rotate(database: Path, label: str, keep: int) -> None:
+    for backup in [each for each in list_backups(database) if each.name.endswith(f"-{label}.db")][keep:]:
+        (folder_of(database) / backup.name).unlink(missing_ok=True)
 
 
 def replace_backups(sql: Connection) -> None:
-    """Swaps all backups for one of the store as it is now."""
-    old = list(_folder(sql).glob("mnemo-*"))
+    """Swaps all backups, unfinished ones too, for one of the store as it is now."""
+    import shutil
+
+    old = list(folder_of(sql.path).glob("mnemo-*"))
     for backup in old:
-        backup.unlink(missing_ok=True)
+        if backup.is_dir():
+            shutil.rmtree(backup, ignore_errors=True)
+        else:
+            backup.unlink(missing_ok=True)
     if old:
-        back_up(sql, "after-erase")
+        back_up(sql, DAILY)
 
 
-def _folder(sql: Connection) -> Path:
-    return sql.path.with_name("backups")
+def _trim(copy: Connection) -> None:
+    copy.run("UPDATE fact SET value = 0 WHERE name = 'purges_due'")
+    if unwanted := copy.rows("SELECT scope, id FROM channel WHERE NOT backup"):
+        with copy.writing():
+            for scope, channel in unwanted:
+                Erasure(copy, scope, bury=False).erase_contents(channel)
+            copy.run("DELETE FROM seen_file")
+        copy.compact()

@@ -2,36 +2,28 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import fields
 from typing import Any
-
-from peewee import fn
 
 from mnemo.core import model
 from mnemo.db.connection import Row, ScopedTables
 from mnemo.db.journal import Recorder
-from mnemo.db.tables import Channel, NoteCount
+from mnemo.db.tables import Channel
+
+_NAMES = [field.name for field in fields(model.Channel) if field.name != "notes"]
+_LISTS = ("keywords", "capture", "share_with")
+_TABLES = ("style_preferences", "learning", "global_learning")
+_SWITCHES = [field.name for field in fields(model.Channel) if field.type is bool]
+_ALL = f"""
+    SELECT (SELECT sum(notes) FROM note_count WHERE channel = channel.id AND state = 'active'), {", ".join(_NAMES)}
+    FROM channel WHERE scope = ? ORDER BY name
+"""
 
 
 class ChannelTable(ScopedTables):
     def all(self) -> list[model.Channel]:
-        notes = NoteCount.select(fn.SUM(NoteCount.notes)).where(
-            NoteCount.channel == Channel.id, NoteCount.state == model.State.ACTIVE
-        )
-        query = Channel.select(
-            Channel.id,
-            Channel.name,
-            Channel.description,
-            Channel.keywords,
-            Channel.retention_days,
-            Channel.privacy,
-            Channel.purpose,
-            Channel.archived,
-            Channel.merged_into,
-            notes,
-        )
-        return [
-            _channel(row) for row in self._sql.rows(query.where(Channel.scope == self._scope).order_by(Channel.name))
-        ]
+        self._sql.catch_up()
+        return list(map(_channel, self._sql.rows(_ALL, self._scope)))
 
     def add(self, change: Recorder, **values: Any) -> int:
         return change.insert(Channel, [{"scope": self._scope, **_stored(values)}])[0]
@@ -41,20 +33,13 @@ class ChannelTable(ScopedTables):
 
 
 def _stored(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: json.dumps(value) if name == "keywords" else value for name, value in values.items()}
+    return {name: json.dumps(value) if name in _LISTS + _TABLES else value for name, value in values.items()}
 
 
 def _channel(row: Row) -> model.Channel:
-    channel_id, name, description, keywords, retention_days, privacy, purpose, archived, merged_into, notes = row
-    return model.Channel(
-        id=channel_id,
-        name=name,
-        description=description,
-        keywords=tuple(json.loads(keywords)),
-        retention_days=retention_days,
-        privacy=model.Privacy(privacy),
-        purpose=purpose,
-        archived=bool(archived),
-        merged_into=merged_into,
-        notes=notes or 0,
-    )
+    values = dict(zip(_NAMES, row[1:], strict=True))
+    values |= {name: () if values[name] == "[]" else tuple(json.loads(values[name])) for name in _LISTS}
+    values |= {name: {} if values[name] == "{}" else json.loads(values[name]) for name in _TABLES}
+    values |= {name: bool(values[name]) for name in _SWITCHES}
+    values["privacy"] = model.Privacy(values["privacy"])
+    return model.Channel(notes=row[0] or 0, **values)

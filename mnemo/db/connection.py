@@ -3,15 +3,19 @@
 import json
 import os
 import sqlite3
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import peewee
 
 from mnemo.core.errors import StorageError
+
+if TYPE_CHECKING:
+    from mnemo.db.cipher import Cipher
 
 LOCK_WAIT_SECONDS = 120
 _BRIEF_WAIT_MILLISECONDS = 100
@@ -23,8 +27,8 @@ _CAUSES = {
     "SQLITE_READONLY": "{path} is read-only",
     "SQLITE_CANTOPEN": "cannot open {path}: check that its folder can be written to",
     "SQLITE_BUSY": "another program keeps {path} locked",
-    "SQLITE_CORRUPT": "{path} is damaged",
-    "SQLITE_NOTADB": "{path} is damaged, or is not a mnemo store",
+    "SQLITE_CORRUPT": "{path} is damaged; `mnemo restore` brings back a backup",
+    "SQLITE_NOTADB": "{path} is damaged, or is not a mnemo store; `mnemo restore` brings back a backup",
 }
 
 Query = Any  # a Peewee query, or SQL text
@@ -35,6 +39,12 @@ class _Sqlite(peewee.SqliteDatabase):
     def rollback(self) -> None:
         # On a full disk SQLite has rolled back already, and a second try would hide the real error.
         self.connection().rollback()
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.catching_up = False
+        self.after_commit: list[Callable[[], object]] = []
 
 
 class Connection:
@@ -50,6 +60,37 @@ class Connection:
             timeout=LOCK_WAIT_SECONDS,
             pragmas={"foreign_keys": 1, "secure_delete": 1, "cache_size": -16_000, "journal_size_limit": 16_000_000},
         )
+        self.cipher: Cipher | None = None  # None while encrypted channels are locked
+        self.before_use: Callable[[], None] = lambda: None  # brings in what was changed outside the database
+        self._thread = _PerThread()
+        for function in (self.seal, self.unseal, casefold):
+            self._sqlite.register_function(function, function.__name__, 1)
+
+    def seal(self, value: Any) -> Any:
+        """Also a function of SQL. None while locked."""
+        return value if value is None or isinstance(value, bytes) else self.cipher and self.cipher.seal(value)
+
+    def unseal(self, value: Any) -> Any:
+        """Also a function of SQL. None while locked."""
+        return self.cipher and self.cipher.open(value) if isinstance(value, bytes) else value
+
+    def among_secret(self, field: Any, values: Iterable[int | str]) -> Any:
+        """`among`, for a field that may be encrypted."""
+        if self.cipher is None:
+            return among(field, values)
+        both = "(SELECT value FROM json_each(?) UNION ALL SELECT seal(value) FROM json_each(?))"
+        return field.in_(peewee.SQL(both, [json.dumps(list(values))] * 2))
+
+    def catch_up(self) -> None:
+        if not (self._thread.catching_up or self._sqlite.in_transaction()):
+            self._thread.catching_up = True
+            try:
+                self.before_use()
+            finally:
+                self._thread.catching_up = False
+
+    def after_commit(self, work: Callable[[], object]) -> None:
+        self._thread.after_commit.append(work)
 
     def close(self) -> None:
         self._sqlite.close()
@@ -57,8 +98,14 @@ class Connection:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """A transaction that takes the write lock first, so that writers queue instead of failing."""
+        self.catch_up()
+        outermost, waiting = not self._sqlite.in_transaction(), self._thread.after_commit
+        if outermost:
+            waiting.clear()
         with self._explained(), self._sqlite.transaction("IMMEDIATE"):
             yield
+        while outermost and waiting:
+            waiting.pop()()
 
     def write_if_free(self, work: Callable[[], object]) -> None:
         """For bookkeeping that a read leaves behind: it is dropped if the store is busy or cannot be written."""
@@ -73,6 +120,7 @@ class Connection:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Makes several reads see the same moment."""
+        self.catch_up()
         with self._explained(), self._sqlite.transaction():
             yield
 
@@ -110,6 +158,18 @@ class Connection:
             values = [value for row in chunk for value in row.values()]
             last = self.run(head + ",".join([marks] * len(chunk)), *values).lastrowid or 0
         return range(last - len(rows) + 1, last + 1)
+
+    def compact(self) -> None:
+        """Leaves no trace of deleted rows in the database file. Call it outside a transaction."""
+        self.run("DELETE FROM note_count WHERE notes = 0")  # they still name a topic
+        for index in ("note_words", "message_words", "proposal_words"):
+            self.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")  # until then, FTS5 only marks words deleted
+        self.run("VACUUM")  # pages can keep stale copies of rows that were moved
+
+    def copy_to(self, other: "Connection") -> None:
+        """Replaces the other's contents in one transaction, which its other users then see."""
+        with other._explained():
+            self._sqlite.connection().backup(other._sqlite.connection())
 
     def run_script(self, script: str) -> None:
         """Runs all of the script or none of it."""
@@ -159,6 +219,28 @@ class ScopedTables:
     def __init__(self, sql: Connection, scope: int) -> None:
         self._sql = sql
         self._scope = scope
+
+
+class SharingTables(ScopedTables):
+    """Base of those that also read the agent's shared memory."""
+
+    def __init__(self, sql: Connection, scope: int, shared: int) -> None:
+        super().__init__(sql, scope)
+        self._shared = shared
+
+
+def casefold(text: str | None) -> str | None:
+    """SQLite's own lower() knows only ASCII."""
+    return text and text.casefold()
+
+
+def opened(field: Any) -> Any:
+    """A field that may be encrypted, in the clear. NULL while it is locked."""
+    return peewee.Case(None, [(is_sealed(field), peewee.fn.unseal(field))], field)
+
+
+def is_sealed(field: Any) -> Any:
+    return peewee.fn.typeof(field) == peewee.SQL("'blob'")
 
 
 def name_of(table: type[peewee.Model]) -> str:

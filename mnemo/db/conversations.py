@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from peewee import fn
 
 from mnemo.core import clock, model
+from mnemo.core.model import LOCKED
 from mnemo.core.refs import conversation_ref, message_ref
 from mnemo.core.traits import traits_of
 from mnemo.core.words import extra_terms
-from mnemo.db.connection import Prepared, Row, ScopedTables, among
+from mnemo.db.connection import Prepared, Row, ScopedTables, among, opened
 from mnemo.db.journal import Recorder
 from mnemo.db.tables import Channel, Conversation, ConversationCount, Message, Undistilled
 
@@ -20,6 +21,7 @@ class NewConversation:
     origin: str
     name: str
     channel: int
+    guest: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,16 +43,17 @@ class KnownMessage:
 _OPENING = Message.alias()
 # An agent's conversation is named by a UUID, so its opening words stand in for a title.
 _TITLE = fn.COALESCE(
-    Conversation.title,
-    _OPENING.select(fn.substr(_OPENING.text, 1, 80)).where(
+    opened(Conversation.title),
+    _OPENING.select(fn.substr(opened(_OPENING.text), 1, 80)).where(
         _OPENING.conversation == Conversation.id, _OPENING.position == 1, Conversation.origin != "plain"
     ),
 )
 _MESSAGES = (
     Message.select(
-        *(Message.id, Conversation.name, _TITLE, Message.position, Message.name),
-        *(Message.role, Message.speaker, Message.text, Message.time, Channel.name, Conversation.id),
+        *(Message.id, opened(Conversation.name), _TITLE, Message.position, opened(Message.name)),
+        *(Message.role, opened(Message.speaker), opened(Message.text), Message.time, Channel.name, Conversation.id),
         Conversation.private | (Channel.privacy == model.Privacy.PRIVATE),
+        Conversation.guest,
     )
     .join(Conversation, on=Conversation.id == Message.conversation)
     .join(Channel, on=Channel.id == Conversation.channel)
@@ -58,7 +61,7 @@ _MESSAGES = (
 _MESSAGES_BY_ID = Prepared(_MESSAGES, Message)
 _CONVERSATIONS_BY_ID = Prepared(
     Conversation.select(
-        *(Conversation.id, Conversation.name, _TITLE, Conversation.origin, Channel.name, Conversation.private),
+        *(Conversation.id, opened(Conversation.name), _TITLE, Conversation.origin, Channel.name, Conversation.private),
         *(ConversationCount.messages, ConversationCount.first, ConversationCount.last),
     )
     .join(Channel, on=Channel.id == Conversation.channel)
@@ -88,7 +91,7 @@ class ConversationTable(ScopedTables):
     def beside(self, ids: Iterable[int], text: str) -> list[int]:
         """The messages that hold `text`, in the conversations of the given messages."""
         conversations = Message.select(Message.conversation).where(among(Message.id, ids))
-        holds = fn.instr(fn.lower(Message.text), fn.lower(text)) > 0
+        holds = fn.instr(fn.lower(opened(Message.text)), fn.lower(text)) > 0
         return self._sql.column(Message.select(Message.id).where(Message.conversation.in_(conversations), holds))
 
     def around(self, message_id: int, radius: int) -> list[model.Message]:
@@ -117,8 +120,8 @@ class ConversationTable(ScopedTables):
         )
 
     def known_messages(self, identities: Iterable[int]) -> dict[int, KnownMessage]:
-        query = Message.select(Message.identity, Message.id, Message.length)
-        rows = self._sql.rows(query.where(Message.scope == self._scope, among(Message.identity, identities)))
+        query = Message.select(opened(Message.identity), Message.id, Message.length).where(Message.scope == self._scope)
+        rows = self._sql.rows(query.where(self._sql.among_secret(Message.identity, identities)))
         return {identity: KnownMessage(message_id, length) for identity, message_id, length in rows}
 
     def add(self, change: Recorder, conversations: Sequence[NewConversation]) -> range:
@@ -129,6 +132,7 @@ class ConversationTable(ScopedTables):
                 "origin": new.origin,
                 "name": new.name,
                 "channel": new.channel,
+                "guest": new.guest,
             }
             for new in conversations
         ]
@@ -168,9 +172,14 @@ class ConversationTable(ScopedTables):
     def in_channels(self, channels: Iterable[int]) -> list[int]:
         return self._sql.column(Conversation.select(Conversation.id).where(among(Conversation.channel, channels)))
 
-    def undistilled(self, limit: int) -> list[int]:
-        mine = Message.select(Message.id).where(Message.id == Undistilled.message, Message.scope == self._scope)
-        return self._sql.column(Undistilled.select().where(fn.EXISTS(mine)).order_by(Undistilled.message).limit(limit))
+    def undistilled(self, limit: int, quiet_for: int = 0) -> list[int]:
+        """With `quiet_for`, only those of conversations in which nothing was said for so many milliseconds."""
+        query = """
+            SELECT id FROM undistilled CROSS JOIN message ON id = message
+                CROSS JOIN conversation_count USING (conversation)
+            WHERE scope = ? AND NOT coalesce(abs(last - ?) < ?, 0) ORDER BY message LIMIT ?
+        """
+        return self._sql.column(query, self._scope, clock.now(), quiet_for, limit)
 
     def take_undistilled(self, ids: Iterable[int]) -> set[int]:
         """Marks messages as distilled, and returns those that no other process had taken."""
@@ -184,10 +193,10 @@ def _wording(text: str) -> dict[str, object]:
 
 
 def _message(row: Row) -> model.Message:
-    message_id, conversation, title, position, name, role, speaker, text, time, channel, home, private = row
+    message_id, conversation, title, position, name, role, speaker, text, time, channel, home, private, guest = row
     return model.Message(
-        *(message_ref(message_id), conversation, title, position, name, role, speaker, text),
-        *(clock.optional_datetime(time), channel, conversation_ref(home), bool(private)),
+        *(message_ref(message_id), conversation or LOCKED, title, position, name, role, speaker, text or LOCKED),
+        *(clock.optional_datetime(time), channel, conversation_ref(home), bool(private), guest),
     )
 
 
@@ -195,5 +204,5 @@ def _conversation(row: Row) -> model.Conversation:
     conversation_id, name, title, origin, channel, private, messages, first, last = row
     times = clock.optional_datetime(first), clock.optional_datetime(last)
     return model.Conversation(
-        conversation_ref(conversation_id), name, title, origin, channel, bool(private), messages, *times
+        conversation_ref(conversation_id), name or LOCKED, title, origin, channel, bool(private), messages, *times
     )

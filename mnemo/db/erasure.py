@@ -1,20 +1,19 @@
-"""Removing text for good: from the rows, the journal and the indexes, then from the files themselves."""
+"""Removing rows for good, with their traces in the journal. db/purge.py then cleans the files."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from peewee import fn
 
-from mnemo.core.errors import StorageError
-from mnemo.db.backups import replace_backups
-from mnemo.db.connection import ScopedTables, among, name_of
+from mnemo.db.chain import Chain
+from mnemo.db.connection import Connection, ScopedTables, among, name_of, opened
 from mnemo.db.tables import (
     Change,
     Conversation,
+    DocumentEdit,
     Inverse,
     Message,
     Note,
-    NoteCount,
     Proposal,
     ProposalSource,
     Revision,
@@ -23,29 +22,32 @@ from mnemo.db.tables import (
 
 
 class Erasure(ScopedTables):
+    def __init__(self, sql: Connection, scope: int, bury: bool = True) -> None:
+        """With `bury`, what is erased is never imported or distilled again."""
+        super().__init__(sql, scope)
+        self._burying = bury
+
     def erased(self, digests: Iterable[int]) -> set[int]:
-        query = Tombstone.select(Tombstone.digest).where(
-            Tombstone.scope == self._scope, among(Tombstone.digest, digests)
-        )
-        return set(self._sql.column(query))
+        query = Tombstone.select(opened(Tombstone.digest)).where(Tombstone.scope == self._scope)
+        return set(self._sql.column(query.where(self._sql.among_secret(Tombstone.digest, digests))))
+
+    def bury(self, digests: Iterable[object]) -> None:
+        rows = [{"scope": self._scope, "digest": digest} for digest in digests if digest is not None]
+        self._sql.insert(Tombstone, rows if self._burying else [], ignore=True)
 
     def erase_notes(self, ids: Sequence[int]) -> None:
-        fingerprints = [
-            *self._column(Note.fingerprint, among(Note.id, ids)),
-            *self._column(Revision.fingerprint, among(Revision.note, ids)),
-        ]
-        self._bury([*fingerprints, *self._column(Note.import_identity, among(Note.id, ids))])
-        same_text = (Proposal.scope == self._scope) & among(Proposal.fingerprint, fingerprints)
-        self._erase_proposals(among(Proposal.note, ids) | same_text)
-        self._erase_earlier_wordings(fingerprints)
+        # As they are stored, so that the hash of an encrypted note stays encrypted.
+        self.bury(self._column(Note.import_identity, among(Note.id, ids)))
+        self.bury(stored := self._fingerprints(ids))
+        self.erase_proposals_about(ids)
+        self._erase_earlier_wordings(list(filter(None, map(self._sql.unseal, stored))))
+        self._erase_document_edits(ids)
         self._delete(Note, ids)
-        self._sql.run(NoteCount.delete().where(NoteCount.notes == 0))  # they still name a topic
+        Chain(self._sql, self._scope).settle(ids)
 
     def erase_messages(self, ids: Sequence[int]) -> None:
-        self._bury(self._column(Message.identity, among(Message.id, ids)))
-        self._erase_proposals(
-            among(Proposal.id, self._column(ProposalSource.proposal, among(ProposalSource.message, ids)))
-        )
+        self.bury(self._column(Message.identity, among(Message.id, ids)))
+        self.erase_proposals_from(ids)
         # A title sums up its conversation, and often quotes it.
         conversations = self._column(Message.conversation, among(Message.id, ids))
         self._sql.run(Conversation.update(title=None).where(among(Conversation.id, conversations)))
@@ -54,26 +56,45 @@ class Erasure(ScopedTables):
         emptied = ~fn.EXISTS(Message.select(Message.id).where(Message.conversation == Conversation.id))
         self._delete(Conversation, self._column(Conversation.id, among(Conversation.id, conversations) & emptied))
 
-    def purge_indexes(self, messages_too: bool) -> None:
-        """FTS5 only marks a word as deleted until its segments are merged."""
-        for index in ["note_words", "message_words"] if messages_too else ["note_words"]:
-            self._sql.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
-        self._drop_emptied_changes()
+    def erase_contents(self, channel: int) -> None:
+        self.erase_notes(self._column(Note.id, Note.channel == channel))
+        conversations = self._column(Conversation.id, Conversation.channel == channel)
+        self.erase_messages(self._column(Message.id, among(Message.conversation, conversations)))
+        self.drop_emptied_changes()
 
-    def purge_files(self) -> None:
-        """Call it outside a transaction."""
-        self._sql.run("VACUUM")  # pages can keep stale copies of rows that were moved
-        busy = self._sql.value("PRAGMA wal_checkpoint(TRUNCATE)")
-        replace_backups(self._sql)
-        if busy:
-            raise StorageError(
-                f"the rows are erased, but {self._sql.path}-wal keeps a copy until other programs close it"
-            )
+    def erase_proposals_about(self, notes: Sequence[int]) -> None:
+        fingerprints = filter(None, map(self._sql.unseal, self._fingerprints(notes)))
+        same_text = (Proposal.scope == self._scope) & among(Proposal.fingerprint, fingerprints)
+        linked = among(Proposal.note, notes) | among(Proposal.replaces, notes) | among(Proposal.about, notes)
+        self._erase_proposals(linked | same_text)
+
+    def erase_proposals_from(self, messages: Sequence[int]) -> None:
+        drawn = self._column(ProposalSource.proposal, among(ProposalSource.message, messages))
+        self._erase_proposals(among(Proposal.id, drawn))
+
+    def drop_emptied_changes(self) -> None:
+        inverses = Inverse.select(Inverse.row_id).where(Inverse.change == Change.id)
+        self._sql.run(
+            Change.delete().where(Change.scope == self._scope, ~Change.undone, ~Change.final, ~fn.EXISTS(inverses))
+        )
+
+    def _fingerprints(self, notes: Sequence[int]) -> list[Any]:
+        return [
+            *self._column(Note.fingerprint, among(Note.id, notes)),
+            *self._column(Revision.fingerprint, among(Revision.note, notes)),
+        ]
+
+    def _erase_document_edits(self, notes: Sequence[int]) -> None:
+        """A line that was taken out of USER.md, say, may have said the same."""
+        edited = fn.lower(DocumentEdit.before.concat(DocumentEdit.after))
+        said = fn.instr(edited, fn.lower(fn.rtrim(opened(Note.text), ".!"))) > 0
+        quoting = fn.EXISTS(Note.select(Note.id).where(among(Note.id, notes), said))
+        self._delete(DocumentEdit, self._column(DocumentEdit.id, (DocumentEdit.scope == self._scope) & quoting))
 
     def _erase_earlier_wordings(self, fingerprints: Sequence[int]) -> None:
         """Other notes may once have had the erased text. Their edits can then no longer be undone."""
         mine = Note.select(Note.id).where(Note.id == Revision.note, Note.scope == self._scope)
-        same_text = among(Revision.fingerprint, fingerprints) & fn.EXISTS(mine)
+        same_text = self._sql.among_secret(Revision.fingerprint, fingerprints) & fn.EXISTS(mine)
         revisions = self._column(Revision.id, same_text)
         edits = self._column(
             Inverse.change, (Inverse.table_name == name_of(Revision)) & among(Inverse.row_id, revisions)
@@ -82,18 +103,8 @@ class Erasure(ScopedTables):
         self._delete(Revision, revisions)
 
     def _erase_proposals(self, condition: Any) -> None:
-        self._bury(self._column(Proposal.fingerprint, condition))
+        self.bury(self._column(Proposal.fingerprint, condition))
         self._delete(Proposal, self._column(Proposal.id, condition))
-
-    def _drop_emptied_changes(self) -> None:
-        inverses = Inverse.select(Inverse.row_id).where(Inverse.change == Change.id)
-        self._sql.run(
-            Change.delete().where(Change.scope == self._scope, ~Change.undone, ~Change.final, ~fn.EXISTS(inverses))
-        )
-
-    def _bury(self, digests: Iterable[int | None]) -> None:
-        rows = [{"scope": self._scope, "digest": digest} for digest in digests if digest is not None]
-        self._sql.insert(Tombstone, rows, ignore=True)
 
     def _delete(self, table: Any, ids: Sequence[int]) -> None:
         self._drop_inverses(table, ids)

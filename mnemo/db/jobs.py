@@ -12,11 +12,13 @@ class JobRecord:
     failed: int | None = None
     failure: str | None = None  # of the latest run
     progress: str | None = None
+    input_tokens: int = 0  # of a language model, in all its runs
+    output_tokens: int = 0
 
 
 class JobTable(ScopedTables):
     def all(self) -> dict[str, JobRecord]:
-        rows = self._sql.rows("SELECT name, finished, failed, failure, progress FROM job WHERE scope = ?", self._scope)
+        rows = self._sql.rows(f"SELECT name, {', '.join(JobRecord.__slots__)} FROM job WHERE scope = ?", self._scope)
         return {name: JobRecord(*values) for name, *values in rows}
 
     def note_progress(self, name: str, progress: str | None) -> None:
@@ -27,6 +29,11 @@ class JobTable(ScopedTables):
 
     def note_failure(self, name: str, failure: str) -> None:
         self._set(name, failed=clock.now(), failure=failure, progress=None)
+
+    def count_tokens(self, name: str, given: int, written: int) -> None:
+        with self._sql.writing():
+            before = self.all().get(name, JobRecord())
+            self._set(name, input_tokens=before.input_tokens + given, output_tokens=before.output_tokens + written)
 
     def _set(self, name: str, **values: object) -> None:
         with self._sql.writing():

@@ -23,7 +23,7 @@ def migrate(sql: Connection) -> None:
         if version == 0:
             sql.rows("PRAGMA journal_mode = WAL")
         elif version < len(scripts):
-            back_up(sql, f"version-{version}")
+            back_up(sql, f"version-{version}", whole=True)
         # With foreign keys on, a migration that rebuilds a table would delete the rows that refer to it.
         sql.run("PRAGMA foreign_keys = 0")
         for number, script in enumerate(scripts[version:], start=version + 1):

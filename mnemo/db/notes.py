@@ -1,19 +1,22 @@
 """Note rows, with their sources and revisions."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from peewee import JOIN, SQL, Case, fn
 
 from mnemo.core import clock, model
-from mnemo.core.model import Author, Order, State, Tier, View
+from mnemo.core.model import LOCKED, Author, Order, State, Tier, View
 from mnemo.core.refs import message_ref
-from mnemo.core.retention import EPHEMERAL_DAYS
+from mnemo.core.retention import EPHEMERAL_DAYS, FOREVER
 from mnemo.core.text import fingerprint, spell_channel, storable
 from mnemo.core.words import extra_terms
-from mnemo.db.connection import Prepared, Row, ScopedTables, among
+from mnemo.db.chain import Chain, new_salt
+from mnemo.db.connection import Connection, Prepared, Row, SharingTables, among, is_sealed, opened
 from mnemo.db.journal import Recorder
+from mnemo.db.sealing import secret_fields
 from mnemo.db.tables import Channel, Note, NoteCount, NoteSource, Revision
 
 # Each order is spelt exactly as its index is, or SQLite would sort every note for each page.
@@ -24,6 +27,7 @@ _ORDERS: dict[Order, list[Any]] = {
     Order.KEY: [Note.key.is_null(), Note.key, Note.id],
 }
 _LAST_CHARACTER = "\U0010ffff"
+_SEALED_TOPIC = "encrypted"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,8 @@ class NewNote:
     importance: float = 0.5
     written: int | None = None  # when it was first written, if that was before it came here
     import_identity: int | None = None
+    retention_days: int | None = None  # instead of its channel's
+    vouched: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,39 +65,60 @@ class Outline:
 def expiry(retention_days: Any) -> Any:
     """SQL for the moment that an active note expires; NULL for never."""
     exempt = Note.pinned | (Note.tier == Tier.PERMANENT) | (Note.state != State.ACTIVE)
-    days = Case(None, [(exempt, SQL("NULL")), (Note.tier == Tier.EPHEMERAL, EPHEMERAL_DAYS)], retention_days)
+    own = (Note.retention_days.is_null(False), fn.NULLIF(Note.retention_days, FOREVER))
+    days = Case(None, [(exempt, SQL("NULL")), own, (Note.tier == Tier.EPHEMERAL, EPHEMERAL_DAYS)], retention_days)
     return fn.MAX(Note.touched, Note.recalled) + days * clock.DAY
 
 
 _NOTES = Note.select(
-    *(Note.id, Note.text, Channel.name, Note.key, Note.topic, Note.tier, Note.pinned, Note.importance),
-    *(Note.state, Note.state_reason, Note.author, Note.routed, Note.revision),
+    *(
+        Note.id,
+        opened(Note.text),
+        Channel.name,
+        opened(Note.key),
+        opened(Note.topic),
+        Note.tier,
+        Note.pinned,
+        Note.importance,
+    ),
+    *(Note.state, Note.state_reason, Note.author, opened(Note.routed), Note.revision),
     NoteSource.select(fn.group_concat(NoteSource.message)).where(NoteSource.note == Note.id),
     *(Note.created, Note.updated, expiry(Channel.retention_days), Note.uses, Note.recalled),
+    *(Note.vouched, Note.successor, Note.scope),
 ).join(Channel, on=Channel.id == Note.channel)
 _BY_ID = Prepared(_NOTES, Note)
 
 
-class NoteTable(ScopedTables):
+class NoteTable(SharingTables):
     def get(self, ids: Sequence[int]) -> list[model.Note]:
-        """The notes that exist, in the order asked for."""
-        return list(map(_note, _BY_ID.rows(self._sql, [self._scope], ids)))
+        """The notes that exist, in the order asked for. Shared ones can be read here, but nowhere changed."""
+        return [_note(row, self._shared) for row in _BY_ID.rows(self._sql, [self._scope, self._shared], ids)]
 
     def ids(self, view: View, offset: int = 0, limit: int | None = None) -> list[int]:
         order = _ORDERS[view.order]
         if view.key is not None:
             order = [Note.updated.desc(), Note.id.desc()]
-        query = Note.select(Note.id).where(Note.scope == self._scope, *view_conditions(view, self._scope))
+        query = Note.select(Note.id).where(Note.scope == self._scope, *view_conditions(self._sql, view, self._scope))
         query = query.order_by(*([Note.topic] if view.by_topic else []), *order)
         return self._sql.column(query.limit(limit).offset(offset or None))
 
     def count_by_topic(self, state: State, channel: str | None) -> dict[str, int]:
-        query = NoteCount.select(NoteCount.topic, fn.SUM(NoteCount.notes)).where(
+        topic = Case(None, [(is_sealed(NoteCount.topic), b"")], NoteCount.topic)  # blobs sort last, here as in `ids`
+        query = NoteCount.select(topic, fn.SUM(NoteCount.notes)).where(
             NoteCount.scope == self._scope, NoteCount.state == state, NoteCount.notes > 0
         )
         if channel is not None:
             query = query.where(NoteCount.channel == _channel_id(self._scope, channel))
-        return dict(self._sql.rows(query.group_by(NoteCount.topic).order_by(NoteCount.topic)))
+        counts = Counter[str]()
+        for name, count in self._sql.rows(query.group_by(SQL("1")).order_by(SQL("1"))):
+            counts[name or _SEALED_TOPIC] += count
+        return dict(counts)
+
+    def count_by_family(self) -> dict[str, int]:
+        key = opened(Note.key)
+        family = fn.substr(key, 1, fn.instr(key.concat("-"), "-") - 1)
+        query = Note.select(family, fn.COUNT(Note.id)).where(Note.scope == self._scope, Note.state == State.ACTIVE)
+        return dict(self._sql.rows(query.where(key.is_null(False)).group_by(SQL("1")).order_by(SQL("1"))))
 
     def in_channels(self, channels: Iterable[int], state: State | None = None, reason: str | None = None) -> list[int]:
         conditions = [among(Note.state, [state] if state else State), among(Note.channel, channels)]
@@ -103,10 +130,10 @@ class NoteTable(ScopedTables):
         return self._outlines(among(Note.id, ids))
 
     def with_fingerprints(self, fingerprints: Iterable[int]) -> list[Outline]:
-        return self._outlines(among(Note.fingerprint, fingerprints))
+        return self._outlines(self._sql.among_secret(Note.fingerprint, fingerprints))
 
     def with_keys(self, keys: Iterable[str]) -> list[Outline]:
-        return self._outlines(among(Note.key, keys))
+        return self._outlines(self._sql.among_secret(Note.key, keys))
 
     def sharing_text_or_key(self, channels: Sequence[int]) -> list[Outline]:
         """The channels' active notes that have the same text or the same key as another of them."""
@@ -115,26 +142,42 @@ class NoteTable(ScopedTables):
             field.in_(
                 Note.select(field).where(*inside, field.is_null(False)).group_by(field).having(fn.COUNT(SQL("*")) > 1)
             )
-            for field in (Note.fingerprint, Note.key)
+            for field in (
+                map(opened, (Note.fingerprint, Note.key)) if self._sql.cipher else (Note.fingerprint, Note.key)
+            )
         ]
         return self._outlines(*inside, repeated[0] | repeated[1])
 
     def imported(self, identities: Iterable[int]) -> set[int]:
-        query = Note.select(Note.import_identity)
-        return set(self._sql.column(query.where(Note.scope == self._scope, among(Note.import_identity, identities))))
+        query = Note.select(opened(Note.import_identity)).where(Note.scope == self._scope)
+        return set(self._sql.column(query.where(self._sql.among_secret(Note.import_identity, identities))))
 
     def forgotten(self, fingerprints: Sequence[int]) -> set[int]:
         """Those of the fingerprints that a forgotten note has, or once had."""
         gone = [Note.scope == self._scope, Note.state == State.FORGOTTEN]
-        now = Note.select(Note.fingerprint).where(*gone, among(Note.fingerprint, fingerprints))
-        once = Revision.select(Revision.fingerprint).join(Note, JOIN.CROSS)
-        once = once.where(among(Revision.fingerprint, fingerprints), Note.id == Revision.note, *gone)
+        now = Note.select(opened(Note.fingerprint)).where(*gone, self._sql.among_secret(Note.fingerprint, fingerprints))
+        once = Revision.select(opened(Revision.fingerprint)).join(Note, JOIN.CROSS)
+        once = once.where(self._sql.among_secret(Revision.fingerprint, fingerprints), Note.id == Revision.note, *gone)
         return {*self._sql.column(now), *self._sql.column(once)}
 
     def expired(self) -> list[int]:
+        return self.expiring(0, Channel.auto_archive)
+
+    def expiring(self, days: int, *conditions: Any) -> list[int]:
+        """The soonest first."""
+        end = expiry(Channel.retention_days)
         query = Note.select(Note.id).join(Channel, on=Channel.id == Note.channel)
-        due = expiry(Channel.retention_days) <= clock.now()
-        return self._sql.column(query.where(Note.scope == self._scope, Note.state == State.ACTIVE, due))
+        soon = (end <= clock.now() + days * clock.DAY, *conditions)
+        return self._sql.column(query.where(Note.scope + 0 == self._scope, *soon).order_by(end, Note.id))
+
+    def unvouched(self, unused_since: int | None = None) -> list[int]:
+        """The active notes that no person had a say in, the least worth keeping first."""
+        used = fn.MAX(Note.touched, Note.recalled)
+        query = Note.select(Note.id).where(Note.scope == self._scope, Note.state == State.ACTIVE, ~Note.vouched)
+        query = query.where(~Note.pinned, Note.tier != Tier.PERMANENT)
+        if unused_since is not None:
+            query = query.where(used < unused_since)
+        return self._sql.column(query.order_by(Note.tier != Tier.EPHEMERAL, Note.importance, Note.uses, used, Note.id))
 
     def count_shortened(self, channels: Iterable[int], retention_days: int) -> int:
         """How many of the channels' notes would expire sooner under this retention than under their own."""
@@ -144,9 +187,11 @@ class NoteTable(ScopedTables):
         return int(self._sql.value(query.where(Note.scope == self._scope, among(Note.channel, channels), sooner)))
 
     def revisions(self, note_id: int) -> list[model.Revision]:
-        query = Revision.select(Revision.number, Revision.text, Revision.replaced).where(Revision.note == note_id)
+        query = Revision.select(Revision.number, opened(Revision.text), Revision.replaced).where(
+            Revision.note == note_id
+        )
         rows = self._sql.rows(query.order_by(Revision.id.desc()))
-        return [model.Revision(number, text, clock.to_datetime(replaced)) for number, text, replaced in rows]
+        return [model.Revision(number, text or LOCKED, clock.to_datetime(replaced)) for number, text, replaced in rows]
 
     def add(self, change: Recorder, notes: Sequence[NewNote]) -> range:
         rows = [
@@ -164,11 +209,28 @@ class NoteTable(ScopedTables):
                 "created": change.time if note.written is None else note.written,
                 "updated": change.time if note.written is None else note.written,
                 "touched": change.time,
+                "retention_days": note.retention_days,
+                "vouched": note.vouched,
+                "salt": new_salt() if note.tier == Tier.PERMANENT else None,
                 **_wording(note.text),
             }
             for note in notes
         ]
-        return change.insert(Note, rows)
+        ids = change.insert(Note, rows)
+        if any(row["salt"] for row in rows):
+            Chain(self._sql, self._scope).settle(ids)
+        return ids
+
+    def set_tier(self, change: Recorder, ids: Sequence[int], tier: Tier) -> None:
+        self.update(change, ids, tier=tier, touched=change.time)
+        if tier == Tier.PERMANENT:
+            for note_id in ids:
+                self.update(change, [note_id], salt=new_salt())
+            Chain(self._sql, self._scope).settle(ids)
+
+    def supersede(self, change: Recorder, successors: Mapping[int, int], reason: str) -> None:
+        self.update(change, successors, state=State.ARCHIVED, state_reason=reason)
+        change.set_each(Note.successor, successors)
 
     def update(self, change: Recorder, ids: Iterable[int], **values: object) -> int:
         return change.update(Note, ids, **values)
@@ -201,18 +263,23 @@ class NoteTable(ScopedTables):
         (change or self._sql).insert(NoteSource, [{"note": note, "message": message} for note, message in sorted(new)])
 
     def _outlines(self, *conditions: Any) -> list[Outline]:
-        query = Note.select(*(getattr(Note, name) for name in Outline.__slots__))
+        query = Note.select(*(_in_the_clear(name) for name in Outline.__slots__))
         return [Outline(*row) for row in self._sql.rows(query.where(Note.scope == self._scope, *conditions))]
 
 
-def view_conditions(view: View, scope: int) -> list[Any]:
+def _in_the_clear(name: str) -> Any:
+    return opened(getattr(Note, name)) if name in secret_fields(Note) else getattr(Note, name)
+
+
+def view_conditions(sql: Connection, view: View, scope: int) -> list[Any]:
     conditions = [Note.state == view.state]
     if view.channel is not None:
         conditions.append(Note.channel == _channel_id(scope, view.channel))
     if view.key is not None:
-        conditions.append(Note.key == storable(view.key))
+        conditions.append(sql.among_secret(Note.key, [storable(view.key)]))
     elif view.prefix is not None:
-        conditions.append(Note.key.between(storable(view.prefix), storable(view.prefix) + _LAST_CHARACTER))
+        key = opened(Note.key) if sql.cipher else Note.key
+        conditions.append(key.between(storable(view.prefix), storable(view.prefix) + _LAST_CHARACTER))
     return conditions
 
 
@@ -229,22 +296,22 @@ def _wording(text: str) -> dict[str, object]:
     return {"text": text, "terms": extra_terms(text), "fingerprint": fingerprint(text)}
 
 
-def _note(row: Row) -> model.Note:
+def _note(row: Row, shared_scope: int) -> model.Note:
     note_id, text, channel, key, topic, tier, pinned, importance, state, reason, author, routed, revision = row[:13]
-    sources, created, updated, expires, uses, recalled = row[13:]
+    sources, created, updated, expires, uses, recalled, vouched, successor, scope = row[13:]
     return model.Note(
         id=note_id,
-        text=text,
+        text=text or LOCKED,
         channel=channel,
         key=key,
-        topic=topic,
+        topic=topic or _SEALED_TOPIC,
         tier=Tier(tier),
         pinned=bool(pinned),
         importance=importance,
         state=State(state),
         state_reason=reason,
         author=Author(author),
-        routed=routed,
+        routed=routed or "encrypted",
         revision=revision,
         sources=refs(sources),
         created=clock.to_datetime(created),
@@ -252,4 +319,7 @@ def _note(row: Row) -> model.Note:
         expires=clock.optional_datetime(expires),
         uses=uses,
         recalled=clock.optional_datetime(recalled or None),
+        vouched=bool(vouched),
+        successor=successor if state != State.ACTIVE else None,
+        shared=scope == shared_scope,
     )

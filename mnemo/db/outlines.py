@@ -24,15 +24,16 @@ class MessageColumns:
 
 class Outlines(ScopedTables):
     def message_version(self) -> tuple[int, int]:
-        """An epoch that changes when messages are removed, and the newest id."""
+        """An epoch that changes when messages are removed or unlocked, and the newest id."""
         query = "SELECT value, (SELECT max(id) FROM message WHERE scope = ?) FROM fact WHERE name = 'message_epoch'"
         epoch, newest = self._sql.rows(query, self._scope)[0]
-        return epoch, newest or 0
+        return 2 * epoch + (self._sql.cipher is not None), newest or 0
 
     def messages(self, after: int, limit: int) -> MessageColumns | None:
         query = f"""
             SELECT group_concat(id), group_concat(conversation), group_concat(coalesce(time, {NO_TIME})),
-                group_concat(length), group_concat(traits), group_concat(' ' || coalesce(speaker, ''), ?)
+                group_concat(length), group_concat(traits),
+                group_concat(' ' || coalesce(iif(typeof(speaker) = 'blob', unseal(speaker), speaker), ''), ?)
             FROM (
                 SELECT id, conversation, time, length, traits, speaker FROM message INDEXED BY message_outline
                 WHERE scope = ? AND id > ? ORDER BY id LIMIT ?)

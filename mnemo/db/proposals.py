@@ -1,28 +1,36 @@
 """Proposal rows: the review queue, and the decisions made on it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from peewee import JOIN, fn
 
 from mnemo.core import clock, model
-from mnemo.core.model import Decision, State
+from mnemo.core.model import Author, Decision, Kind, State
 from mnemo.db.connection import Connection, Row, ScopedTables, among
 from mnemo.db.journal import Recorder
 from mnemo.db.notes import refs
+from mnemo.db.sealing import Sealing
 from mnemo.db.tables import Note, Proposal, ProposalSource
 
 
 @dataclass(frozen=True, slots=True)
 class NewProposal:
     text: str
-    fingerprint: int
+    fingerprint: int  # no two proposals have the same; for a note, it is that of its text
     key: str | None
     topic: str
     importance: float
     confidence: float
     said: int
+    kind: Kind = Kind.NOTE
+    author: Author = Author.DISTILLER
+    replaces: int | None = None
+    about: int | None = None
+    reason: str | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +39,8 @@ class KnownProposal:
     decision: str
     note: int | None
     said: int
+    text: str
+    kind: str
 
 
 _KEY_HOLDER = (
@@ -39,19 +49,26 @@ _KEY_HOLDER = (
     .order_by(Note.updated.desc(), Note.id.desc())
     .limit(1)
 )
+_STILL_ACTIVE = Note.select(Note.id).where(Note.id == Proposal.replaces, Note.state == State.ACTIVE)
 _PROPOSALS = Proposal.select(
     *(Proposal.id, Proposal.text, Proposal.key, Proposal.topic, Proposal.importance, Proposal.confidence),
     ProposalSource.select(fn.group_concat(ProposalSource.message)).where(ProposalSource.proposal == Proposal.id),
-    *(Proposal.said, Proposal.skipped, _KEY_HOLDER),
+    *(Proposal.said, Proposal.skipped, fn.COALESCE(_STILL_ACTIVE, _KEY_HOLDER)),
+    *(Proposal.kind, Proposal.about, Proposal.author, Proposal.reason, Proposal.details),
 )
+# A proposal about existing notes is out of the queue for as long as one of them is not in use.
+_MOOT = Proposal.about.is_null(False) & fn.EXISTS(
+    Note.select(Note.id).where(Note.id.in_([Proposal.about, Proposal.replaces]), Note.state != State.ACTIVE)
+)
+_DISTILLED = (Proposal.kind == Kind.NOTE) & (Proposal.author == Author.DISTILLER)
+_BY_VALUE = ((Proposal.importance * Proposal.confidence).desc(), Proposal.id)
 
 
 class ProposalTable(ScopedTables):
-    def waiting_ids(self, offset: int = 0, limit: int | None = None) -> list[int]:
+    def waiting_ids(self, offset: int = 0, limit: int | None = None, kind: Kind | None = None) -> list[int]:
         """The most valuable first, and the skipped last."""
-        order = (Proposal.skipped, (Proposal.importance * Proposal.confidence).desc(), Proposal.id)
-        query = Proposal.select(Proposal.id).where(self._waiting()).order_by(*order)
-        return self._sql.column(query.limit(limit).offset(offset or None))
+        query = Proposal.select(Proposal.id).where(self._waiting(), *([Proposal.kind == kind] if kind else []))
+        return self._sql.column(query.order_by(Proposal.skipped, *_BY_VALUE).limit(limit).offset(offset or None))
 
     def waiting(self, ids: Sequence[int]) -> list[model.Proposal]:
         found = {row[0]: row for row in self._sql.rows(_PROPOSALS.where(self._waiting(), among(Proposal.id, ids)))}
@@ -66,11 +83,24 @@ class ProposalTable(ScopedTables):
     def with_key(self, key: str) -> list[KnownProposal]:
         return self._known(Proposal.key == key)
 
-    def add(self, proposal: NewProposal) -> int:
-        return self._sql.insert(Proposal, [{"scope": self._scope, **asdict(proposal)}])[0]
+    def known(self, ids: Iterable[int]) -> list[KnownProposal]:
+        return self._known(among(Proposal.id, ids))
+
+    def add(self, proposal: NewProposal, change: Recorder | None = None) -> int:
+        row = {"scope": self._scope, **asdict(proposal), "details": json.dumps(proposal.details)}
+        return (change or self._sql).insert(Proposal, [row])[0]
 
     def link(self, proposal_id: int, message_id: int) -> None:
         self._sql.insert(ProposalSource, [{"proposal": proposal_id, "message": message_id}], ignore=True)
+
+    def repeat(self, proposal_id: int, message_id: int) -> None:
+        """What is said again matters more, and comes back if it was held."""
+        self.link(proposal_id, message_id)
+        query = """
+            UPDATE proposal SET importance = min(1, importance + 0.05), decision = iif(decision = ?, ?, decision)
+            WHERE id = ?
+        """
+        self._sql.run(query, Decision.HELD, Decision.WAITING, proposal_id)
 
     def outdate(self, ids: Iterable[int]) -> None:
         self._sql.run(Proposal.update(decision=Decision.OUTDATED).where(among(Proposal.id, ids)))
@@ -78,8 +108,19 @@ class ProposalTable(ScopedTables):
     def renew(self, proposal_id: int, said: int) -> None:
         self._sql.run(Proposal.update(decision=Decision.WAITING, said=said).where(Proposal.id == proposal_id))
 
+    def hold_beyond(self, length: int) -> int:
+        """Takes the weakest distilled proposals out of the queue, and returns how many."""
+        weakest = Proposal.select(Proposal.id).where(self._waiting(), _DISTILLED).order_by(*_BY_VALUE).offset(length)
+        return self._sql.run(Proposal.update(decision=Decision.HELD).where(Proposal.id.in_(weakest))).rowcount
+
+    def held_ids(self) -> list[int]:
+        query = Proposal.select(Proposal.id).where(Proposal.scope == self._scope, Proposal.decision == Decision.HELD)
+        return self._sql.column(query.order_by(*_BY_VALUE))
+
     def decide(self, change: Recorder, ids: Iterable[int], decision: Decision, note_id: int | None = None) -> None:
         change.update(Proposal, ids, decision=decision, note=note_id)
+        if note_id is not None:
+            Sealing(self._sql, self._scope).drop_proposals([note_id])
 
     def drawn_from(self, messages: Iterable[int], decisions: Iterable[Decision]) -> list[tuple[int, int]]:
         """(proposal, message) pairs."""
@@ -97,25 +138,32 @@ class ProposalTable(ScopedTables):
         change.update(Proposal, ids, skipped=(furthest or 0) + 1)
 
     def _waiting(self) -> Any:
-        return (Proposal.scope == self._scope) & (Proposal.decision == Decision.WAITING)
+        return (Proposal.scope == self._scope) & (Proposal.decision == Decision.WAITING) & ~_MOOT
 
     def _known(self, condition: Any) -> list[KnownProposal]:
-        query = Proposal.select(Proposal.id, Proposal.decision, Proposal.note, Proposal.said)
+        query = Proposal.select(
+            Proposal.id, Proposal.decision, Proposal.note, Proposal.said, Proposal.text, Proposal.kind
+        )
         return [KnownProposal(*row) for row in self._sql.rows(query.where(Proposal.scope == self._scope, condition))]
 
 
 def drop_unsourced(sql: Connection) -> None:
-    """Removes undecided proposals whose messages are all gone."""
+    """Removes undecided distilled proposals whose messages are all gone."""
     sourced = ProposalSource.select(ProposalSource.message).where(ProposalSource.proposal == Proposal.id)
-    undecided = among(Proposal.decision, [Decision.WAITING, Decision.OUTDATED, Decision.WITHDRAWN])
-    sql.run(Proposal.delete().where(undecided, ~fn.EXISTS(sourced)))
+    undecided = among(Proposal.decision, [Decision.WAITING, Decision.OUTDATED, Decision.WITHDRAWN, Decision.HELD])
+    sql.run(
+        Proposal.delete().where(
+            undecided, Proposal.author == Author.DISTILLER, Proposal.about.is_null(), ~fn.EXISTS(sourced)
+        )
+    )
 
 
 def _proposal(row: Row) -> model.Proposal:
-    proposal_id, text, key, topic, importance, confidence, sources, said, skipped, replaces = row
+    proposal_id, text, key, topic, importance, confidence, sources, said, skipped, replaces = row[:10]
+    kind, about, author, reason, details = row[10:]
     return model.Proposal(
         id=proposal_id,
-        kind="note" if replaces is None else "revision",
+        kind=Kind.REVISION if kind == Kind.NOTE and replaces is not None else Kind(kind),
         text=text,
         key=key,
         topic=topic,
@@ -125,4 +173,8 @@ def _proposal(row: Row) -> model.Proposal:
         said=clock.to_datetime(said),
         skipped=bool(skipped),
         replaces=replaces,
+        about=about,
+        author=Author(author),
+        reason=reason,
+        details=json.loads(details),
     )

@@ -6,9 +6,9 @@ from typing import Any
 from peewee import SQL, fn
 
 from mnemo.core import clock
-from mnemo.core.model import Privacy, State, View, Where
+from mnemo.core.model import State, View, Where
 from mnemo.core.moments import parse_moment
-from mnemo.db.connection import ScopedTables, among
+from mnemo.db.connection import SharingTables, among, opened
 from mnemo.db.notes import view_conditions
 from mnemo.db.tables import Conversation, ConversationCount, Message, Note
 
@@ -19,6 +19,7 @@ class Selection:
 
     where: Where
     channels: list[int]  # those that it covers
+    scopes: list[int]
 
     @property
     def span(self) -> tuple[int, int] | None:
@@ -28,30 +29,35 @@ class Selection:
         return clock.from_datetime(since) if since else -(2**60), clock.from_datetime(until) if until else 2**60
 
 
-class Selector(ScopedTables):
+class Selector(SharingTables):
     """Long lists of ids come joined by commas, which is several times quicker than a row for each."""
 
-    def select(self, where: Where, channel: int | None) -> Selection:
-        if channel is not None:
-            return Selection(where, [channel])
-        query = "SELECT id FROM channel WHERE scope = ? AND (privacy != ? OR ?)"
-        return Selection(where, self._sql.column(query, self._scope, Privacy.PRIVATE, where.include_private))
+    def select(self, where: Where, channels: list[int], with_shared: bool) -> Selection:
+        query = """
+            SELECT channel.id FROM channel JOIN scope ON scope.id = channel.scope JOIN agent ON agent.name = scope.agent
+            WHERE channel.scope = ? AND sharing AND NOT archived
+                AND EXISTS (SELECT 1 FROM note_count WHERE channel = channel.id AND notes)
+        """
+        shared = self._sql.column(query, self._shared) if with_shared else []
+        return Selection(where, channels + shared, [self._scope, self._shared] if shared else [self._scope])
 
     def notes(self, selection: Selection) -> str:
         return self._joined(Note.select(fn.group_concat(Note.id)).where(*self._note_conditions(selection)))
 
     def notes_in_view(self, view: View) -> str:
         query = Note.select(fn.group_concat(Note.id))
-        return self._joined(query.where(Note.scope == self._scope, *view_conditions(view, self._scope)))
+        return self._joined(query.where(Note.scope == self._scope, *view_conditions(self._sql, view, self._scope)))
 
     def hidden_conversations(self, selection: Selection) -> str:
         query = """
             SELECT group_concat(id) FROM (
                 SELECT id FROM conversation WHERE channel IN (
                     SELECT id FROM channel WHERE scope = ?1 AND id NOT IN (SELECT value FROM json_each(?2)))
-                UNION ALL SELECT id FROM conversation WHERE scope = ?1 AND private AND NOT ?3)
+                UNION ALL SELECT id FROM conversation WHERE scope = ?1 AND private AND NOT ?3
+                UNION ALL SELECT id FROM conversation WHERE ?4 IS NOT NULL AND scope = ?1 AND guest IS NOT ?4)
         """
-        return self._joined(query, self._scope, str(selection.channels), selection.where.include_private)
+        where = selection.where
+        return self._joined(query, self._scope, str(selection.channels), where.include_private, where.guest)
 
     def among_notes(self, selection: Selection, ids: list[int]) -> list[int]:
         return self._sql.column(Note.select(Note.id).where(*self._note_conditions(selection), Note.id.in_(ids)))
@@ -66,7 +72,9 @@ class Selector(ScopedTables):
 
     def page_of_notes(self, selection: Selection, offset: int, limit: int, view: View) -> list[int]:
         """The newest first. The view may narrow them to a key or a prefix."""
-        query = Note.select(Note.id).where(*self._note_conditions(selection), *view_conditions(view, self._scope)[1:])
+        query = Note.select(Note.id).where(
+            *self._note_conditions(selection), *view_conditions(self._sql, view, self._scope)[1:]
+        )
         return self._sql.column(query.order_by(Note.updated.desc(), Note.id.desc()).limit(limit).offset(offset))
 
     def page_of_conversations(self, selection: Selection, offset: int, limit: int | None) -> list[int]:
@@ -92,11 +100,17 @@ class Selector(ScopedTables):
 
     def _conversations(self, selection: Selection) -> Any:
         query = Conversation.select(Conversation.id).where(among(Conversation.channel + 0, selection.channels))
+        if selection.where.guest is not None:
+            query = query.where(Conversation.guest == selection.where.guest)
         return query if selection.where.include_private else query.where(~Conversation.private)
 
     def _note_conditions(self, selection: Selection) -> list[Any]:
         states = [State.ACTIVE, State.ARCHIVED] if selection.where.include_archived else [State.ACTIVE]
-        conditions = [Note.scope == self._scope, Note.state.in_(states), Note.channel.in_(selection.channels)]
+        conditions = [Note.scope.in_(selection.scopes), Note.state.in_(states), Note.channel.in_(selection.channels)]
+        if selection.where.without:
+            shown = [fn.COALESCE(opened(field), "") for field in (Note.text, Note.key, Note.topic)]
+            words = fn.casefold(fn.printf("%s\n%s\n%s", *shown))
+            conditions += [fn.instr(words, word.casefold()) == 0 for word in selection.where.without]
         return conditions + ([Note.updated.between(*span)] if (span := selection.span) else [])
 
     def _joined(self, query: Any, *parameters: object) -> str:

@@ -6,15 +6,13 @@ No model is bound to a database, so any number of stores can be open at once.
 from peewee import AutoField, BareField, BooleanField, FloatField, IntegerField, Model, TextField
 
 
+class Secret(BareField):
+    """A text or a hash, which in an encrypted channel is a blob."""
+
+
 class Table(Model):
     class Meta:
         legacy_table_names = False
-
-
-class Scope(Table):
-    id = AutoField()
-    agent = TextField()
-    user = TextField()
 
 
 class Scoped(Table):
@@ -31,15 +29,28 @@ class Channel(Scoped):
     purpose = TextField(null=True)
     archived = BooleanField()
     merged_into = IntegerField(null=True)
+    priority = IntegerField()
+    auto_archive = BooleanField()
+    auto_accept = BooleanField()
+    backup = BooleanField()
+    encrypted = BooleanField()
+    style = TextField()
+    learn_style = BooleanField()
+    capture = TextField()
+    share_with = TextField()
+    style_preferences = TextField()
+    learning = TextField()
+    global_learning = TextField()
 
 
 class Conversation(Scoped):
     channel = IntegerField()
     origin = TextField()
-    name = TextField()
+    name = Secret()
     identity = IntegerField()
-    title = TextField(null=True)
+    title = Secret(null=True)
     private = BooleanField()
+    guest = TextField(null=True)
 
 
 class ConversationCount(Table):
@@ -53,15 +64,15 @@ class ConversationCount(Table):
 class Message(Scoped):
     conversation = IntegerField()
     position = IntegerField()
-    identity = IntegerField()
-    name = TextField(null=True)
+    identity = Secret()
+    name = Secret(null=True)
     role = TextField()
-    speaker = TextField(null=True)
+    speaker = Secret(null=True)
     time = IntegerField(null=True)
     length = IntegerField()
     traits = IntegerField()
-    text = TextField()
-    terms = TextField(null=True)
+    text = Secret()
+    terms = Secret(null=True)
 
 
 class Undistilled(Table):
@@ -72,23 +83,27 @@ class Note(Scoped):
     channel = IntegerField()
     state = TextField()
     state_reason = TextField(null=True)
-    key = TextField(null=True)
-    topic = TextField()
+    key = Secret(null=True)
+    topic = Secret()
     tier = TextField()
     pinned = BooleanField()
     importance = FloatField()
     author = TextField()
-    routed = TextField()
+    routed = Secret()
     revision = IntegerField()
-    fingerprint = IntegerField()
-    import_identity = IntegerField(null=True)
+    fingerprint = Secret()
+    import_identity = Secret(null=True)
     created = IntegerField()
     updated = IntegerField()
     touched = IntegerField()
     recalled = IntegerField()
     uses = IntegerField()
-    text = TextField()
-    terms = TextField(null=True)
+    retention_days = IntegerField(null=True)
+    vouched = BooleanField()
+    successor = IntegerField(null=True)
+    salt = Secret(null=True)
+    text = Secret()
+    terms = Secret(null=True)
 
 
 class NoteCount(Table):
@@ -112,14 +127,20 @@ class Revision(Table):
     id = AutoField()
     note = IntegerField()
     number = IntegerField()
-    fingerprint = IntegerField()
+    fingerprint = Secret()
     replaced = IntegerField()
-    text = TextField()
+    text = Secret()
 
 
 class Proposal(Scoped):
     decision = TextField()
     note = IntegerField(null=True)
+    kind = TextField()
+    author = TextField()
+    replaces = IntegerField(null=True)
+    about = IntegerField(null=True)
+    reason = TextField(null=True)
+    details = TextField()
     key = TextField(null=True)
     topic = TextField()
     importance = FloatField()
@@ -146,12 +167,20 @@ class Tombstone(Table):
         primary_key = False
 
 
+class DocumentEdit(Scoped):
+    path = TextField()
+    before = TextField()
+    after = TextField()
+
+
 class Change(Scoped):
     summary = TextField()
     time = IntegerField()
     undone = BooleanField()
     automatic = BooleanField()
     final = BooleanField()
+    work = TextField()
+    linked = IntegerField(null=True)
 
 
 class Inverse(Table):

@@ -4,15 +4,18 @@ from typing import Any
 
 from peewee import IntegrityError, fn
 
-from mnemo.core.errors import MnemoError
-from mnemo.core.model import State
+from mnemo.core.errors import LockedError, MnemoError
+from mnemo.core.model import State, Tier, Work
+from mnemo.db.chain import Chain
 from mnemo.db.connection import Connection, among, name_of
 from mnemo.db.journal import MADE
 from mnemo.db.proposals import drop_unsourced
+from mnemo.db.sealing import Sealing
 from mnemo.db.tables import (
     Change,
     Channel,
     Conversation,
+    DocumentEdit,
     Inverse,
     Message,
     Note,
@@ -23,7 +26,7 @@ from mnemo.db.tables import (
 )
 
 # Every journalled table, each before those that it refers to.
-_TABLES: list[Any] = [NoteSource, Revision, Proposal, Note, Message, Conversation, Channel]
+_TABLES: list[Any] = [DocumentEdit, NoteSource, Revision, Proposal, Note, Message, Conversation, Channel]
 _PARTS_OF_A_NOTE: list[Any] = [NoteSource, Revision, Proposal]
 _DEPENDENTS: dict[Any, list[Any]] = {
     Conversation: [Message.conversation],
@@ -33,7 +36,11 @@ _DEPENDENTS: dict[Any, list[Any]] = {
 
 def undo(sql: Connection, change_id: int) -> list[str]:
     """Returns what was left alone, as "note 12" or "channel work". Call it inside a transaction."""
+    [(scope, work, linked)] = sql.rows(
+        Change.select(Change.scope, Change.work, Change.linked).where(Change.id == change_id)
+    )
     kept = {table: _changed_since(sql, change_id, table) for table in _TABLES}
+    kept[Note] |= _now_permanent(sql, change_id)
     for table in _PARTS_OF_A_NOTE:
         if kept[Note]:
             kept[table].update(sql.column(table.select(table.id).where(among(table.note, kept[Note]))))
@@ -42,12 +49,17 @@ def undo(sql: Connection, change_id: int) -> list[str]:
     for table in _TABLES:
         kept[table] |= _remove_made_rows(sql, change_id, table, kept[table])
     drop_unsourced(sql)
+    _settle(sql, scope, change_id)
+    if work == Work.IMPORT:
+        sql.run("DELETE FROM seen_file WHERE scope = ? AND work = ?", scope, work)
     _reopen_channels_in_use(sql)
     sql.run(Inverse.delete().where(Inverse.change == change_id))
     sql.run(Change.update(undone=True).where(Change.id == change_id))
 
     channels = sql.column(Channel.select(Channel.name).where(among(Channel.id, kept[Channel])))
+    other_half = Change.select(Change.id).where(Change.id == linked, ~Change.undone)
     return [
+        *(undo(sql, linked) if linked and sql.rows(other_half) else []),
         *(f"channel {name}" for name in channels),
         *(f"{name_of(table)} {row}" for table in (Note, Conversation, Message) for row in sorted(kept[table])),
     ]
@@ -55,6 +67,27 @@ def undo(sql: Connection, change_id: int) -> list[str]:
 
 def _inverses(change_id: int, table: Any) -> Any:
     return (Inverse.change == change_id) & (Inverse.table_name == name_of(table))
+
+
+def _touched(sql: Connection, change_id: int, table: Any, *fields: str) -> list[int]:
+    return sql.column(Inverse.select(Inverse.row_id).where(_inverses(change_id, table), among(Inverse.field, fields)))
+
+
+def _now_permanent(sql: Connection, change_id: int) -> set[int]:
+    """Notes that it reworded, and that a later change made permanent."""
+    reworded = set(_touched(sql, change_id, Note, "text")) - set(_touched(sql, change_id, Note, "tier"))
+    return set(sql.column(Note.select(Note.id).where(among(Note.id, reworded), Note.tier == Tier.PERMANENT)))
+
+
+def _settle(sql: Connection, scope: int, change_id: int) -> None:
+    Chain(sql, scope).settle(_touched(sql, change_id, Note, "tier", MADE))
+    sealing = Sealing(sql, scope)
+    for table in (Note, Conversation):
+        sealing.settle(table, _touched(sql, change_id, table, "channel"))
+    if _touched(sql, change_id, Channel, "encrypted"):
+        if sql.cipher is None and sql.value("SELECT wrapped_key FROM scope WHERE id = ?", scope):
+            raise LockedError
+        sealing.settle_all()
 
 
 def _changed_since(sql: Connection, change_id: int, table: Any) -> set[int]:

@@ -3,16 +3,19 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 
-from mnemo.db.connection import Row, ScopedTables
+from mnemo.db.connection import Row, SharingTables
 from mnemo.db.words import Kind
 
 KINDS: tuple[Kind, ...] = ("note", "message")
 
 
-class VectorTable(ScopedTables):
+class VectorTable(SharingTables):
     def model(self) -> str | None:
         model: str | None = self._sql.value("SELECT value FROM fact WHERE name = 'embedding_model'")
         return model
+
+    def epoch(self) -> int:
+        return int(self._sql.value("SELECT value FROM fact WHERE name = 'restore_epoch'"))
 
     def use_model(self, model: str) -> None:
         """Vectors of two models cannot be compared, so those of another one go. Call it inside a transaction."""
@@ -34,7 +37,7 @@ class VectorTable(ScopedTables):
         return self._sql.rows(query, limit)
 
     def texts(self, kind: Kind, ids: Sequence[int]) -> dict[int, str]:
-        query = f"SELECT id, text FROM {kind} WHERE id IN (SELECT value FROM json_each(?))"
+        query = f"SELECT id, text FROM {kind} WHERE id IN (SELECT value FROM json_each(?)) AND typeof(text) = 'text'"
         return dict(self._sql.rows(query, json.dumps(ids)))
 
     def save(self, kind: Kind, model: str, texts: Mapping[int, str], vectors: Sequence[Sequence[bytes]]) -> int:
@@ -55,7 +58,7 @@ class VectorTable(ScopedTables):
 
     def read(self, kind: Kind, after: int, take: Callable[[list[Row]], None], batch: int) -> None:
         """Passes on (id, owner, vector) in order. A text's pieces have consecutive ids."""
-        query = f"SELECT id, owner, vector FROM {kind}_vector WHERE id > ? AND scope = ? ORDER BY id"
-        cursor = self._sql.run(query, after, self._scope)
+        query = f"SELECT id, owner, vector FROM {kind}_vector WHERE id > ? AND scope IN (?, ?) ORDER BY id"
+        cursor = self._sql.run(query, after, self._scope, self._shared)
         while rows := cursor.fetchmany(batch):
             take(rows)

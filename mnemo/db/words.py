@@ -7,13 +7,29 @@ import json
 from collections.abc import Sequence
 from typing import Literal
 
-from mnemo.db.connection import ScopedTables
+from mnemo.db.connection import Connection, Row, ScopedTables
+from mnemo.db.sealed_words import SealedWords
 
 Kind = Literal["note", "message"]
 _SEARCHED = {"note": "text || ' ' || coalesce(key, '')", "message": "text"}
 
 
 class WordIndex(ScopedTables):
+    def __init__(self, sql: Connection, scope: int) -> None:
+        super().__init__(sql, scope)
+        self.forget_sealed()
+
+    def forget_sealed(self) -> None:
+        self._sealed = SealedWords(self._sql, self._scope)
+
+    def closest(self, kind: Literal["note", "proposal"], terms: Sequence[str], limit: int) -> list[int]:
+        """This scope's rows, in any state, that share the most telling words with a text. None is encrypted."""
+        query = f"""
+            SELECT id FROM {kind}_words(?) AS found CROSS JOIN {kind} ON id = found.rowid
+            WHERE scope = ? ORDER BY found.rank LIMIT ?
+        """
+        return self._sql.column(query, " OR ".join(map(_quoted, terms)), self._scope, limit) if terms else []
+
     def with_any(self, kind: Kind, terms: Sequence[str]) -> str:
         return self._matching(kind, " OR ".join(map(_quoted, terms)))
 
@@ -27,26 +43,33 @@ class WordIndex(ScopedTables):
             SELECT group_concat(id) FROM {kind}
             WHERE id IN (SELECT rowid FROM {kind}_words(?)) AND instr(lower({_SEARCHED[kind]}), ?)
         """
-        return str(self._sql.value(query, f"{_quoted(start)}*", unfinished) or "")
+        return self._joined(query, f"{_quoted(start)}*", unfinished)
 
     def quoting(self, kind: Kind, text: str, ids: Sequence[int]) -> dict[int, bool]:
         """Which of these rows hold `text` in any letter case, and whether each holds it in the very same."""
         query = f"""
             SELECT id, instr({_SEARCHED[kind]}, ?1) > 0 FROM {kind}
-            WHERE id IN (SELECT value FROM json_each(?2)) AND instr(lower({_SEARCHED[kind]}), lower(?1))
+            WHERE id IN (SELECT value FROM json_each(?2)) AND typeof(text) = 'text'
+                AND instr(lower({_SEARCHED[kind]}), lower(?1))
         """
-        return dict(self._sql.rows(query, text, json.dumps(ids)))
+        return dict(self._rows(query, text, json.dumps(ids)))
 
     def holding(self, kind: Kind, text: str, terms: Sequence[str]) -> list[int]:
         """This scope's rows that hold `text` letter for letter. Its `terms`, if it has any, spare a scan."""
-        query = f"SELECT id FROM {kind} WHERE scope + 0 = ? AND instr({_SEARCHED[kind]}, ?)"
+        query = f"SELECT id FROM {kind} WHERE scope + 0 = ? AND typeof(text) = 'text' AND instr({_SEARCHED[kind]}, ?)"
         if not terms:
-            return self._sql.column(query, self._scope, text)
+            return [row[0] for row in self._rows(query, self._scope, text)]
         narrowed = f"{query} AND id IN (SELECT rowid FROM {kind}_words(?))"
-        return self._sql.column(narrowed, self._scope, text, " ".join(map(_quoted, terms)))
+        return [row[0] for row in self._rows(narrowed, self._scope, text, " ".join(map(_quoted, terms)))]
 
     def _matching(self, kind: Kind, match: str) -> str:
-        return str(self._sql.value(f"SELECT group_concat(rowid) FROM {kind}_words(?)", match) or "")
+        return self._joined(f"SELECT group_concat(rowid) FROM {kind}_words(?)", match)
+
+    def _joined(self, query: str, *parameters: object) -> str:
+        return ",".join(ids for (ids,) in self._rows(query, *parameters) if ids)
+
+    def _rows(self, query: str, *parameters: object) -> list[Row]:
+        return self._sql.rows(query, *parameters) + self._sealed.rows(query, *parameters)
 
 
 def _quoted(term: str) -> str:

@@ -1,6 +1,7 @@
 """A throw-away store of invented data. The people and projects in it do not exist."""
 
 import json
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ _MINUTE = 60_000
 def demo_store() -> Iterator[Store]:
     with tempfile.TemporaryDirectory(prefix="mnemo-demo-") as folder, Store.open(folder) as store:
         _fill(store, yaml.safe_load(Path(__file__).with_name("data.yaml").read_text(encoding="utf-8")))
+        shutil.copytree(Path(__file__).with_name("documents"), folder, dirs_exist_ok=True)
         yield store
 
 

@@ -25,6 +25,15 @@ def label(text: str | None, what: str) -> str | None:
     return one_line(_prose(text, what, limits.LABEL_CHARS))
 
 
+def actor_name(text: str, whose: str) -> str:
+    """Of an agent, a user or a guest. Letter case does not tell two apart."""
+    if (name := label(text, f"{whose}'s name")) is None:
+        raise MnemoError(f"{whose}'s name cannot be blank")
+    if name != one_line(storable(text)):
+        raise MnemoError(f"{whose}'s name looks like a secret")  # redacted, it could be another's
+    return unicodedata.normalize("NFC", name).lower()
+
+
 def topic(text: str | None) -> str | None:
     return label(text and text.lower(), "a topic")
 

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from mnemo.core import clock, limits
-from mnemo.core.errors import MnemoError
+from mnemo.core.errors import MnemoError, NotKeptError
 from mnemo.core.frame import without_echo
 from mnemo.core.incoming import IncomingConversation, IncomingMessage
 from mnemo.core.text import digest
@@ -13,8 +14,9 @@ from mnemo.db.conversations import NewConversation, NewMessage
 from mnemo.db.database import Database
 from mnemo.db.journal import Recorder
 from mnemo.gate import clean
+from mnemo.gate.policy import Policy
 from mnemo.gate.projects import find_project
-from mnemo.gate.routing import Router
+from mnemo.gate.routing import Origin, Router
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +28,15 @@ class Admitted:
     message: NewMessage
 
 
+def conversation_identity(origin: str, name: str) -> int:
+    return digest(origin, name)
+
+
 class MessageGate:
     """Make one for each file: it counts the file's repeated messages."""
 
-    def __init__(self, db: Database, channel: str | None) -> None:
-        self._db = db
+    def __init__(self, db: Database, policy: Policy, channel: str | None) -> None:
+        self._db, self._policy = db, policy
         self._channel = channel
         self._repeats: Counter[int] = Counter()
         self._added_to: dict[int, IncomingConversation] = {}
@@ -46,7 +52,9 @@ class MessageGate:
         text = clean.message(own_words)
         name, speaker = clean.label(incoming.id, "an id"), clean.label(incoming.speaker, "a speaker")
         time = None if incoming.time is None else clock.from_datetime(incoming.time)
-        home = digest(conversation.origin, conversation.id)
+        self._policy.check_time(time)
+        self._policy.check(text, conversation.origin)
+        home = conversation_identity(conversation.origin, conversation.id)
         if name is None:
             said = digest(home, incoming.role, speaker, time, text)
             self._repeats[said] += 1
@@ -60,13 +68,14 @@ class MessageGate:
         """Returns how many conversations and messages were new, and how many known conversations moved."""
         table = self._db.conversations
         identities = [each.message.identity for each in batch]
-        known, erased = table.known_messages(identities), self._db.erasure.erased(identities)
+        known = table.known_messages(identities)
+        erased = self._db.erasure.erased([*identities, *{each.conversation_identity for each in batch}])
         new: dict[int, Admitted] = {}
         for identity, each in zip(identities, batch, strict=True):
             if identity in known:
                 if len(each.message.text) > known[identity].length:
                     table.complete(change, known[identity].id, each.message.text)
-            elif identity not in erased:
+            elif identity not in erased and each.conversation_identity not in erased:
                 new.setdefault(identity, each)
 
         ids = table.known_conversations({each.conversation_identity for each in batch})
@@ -87,13 +96,18 @@ class MessageGate:
         """Call it at the end of the file, since a title may come after the messages."""
         for conversation_id, conversation in self._added_to.items():
             if conversation.title:
-                self._db.conversations.update(change, [conversation_id], title=clean.title(conversation.title))
+                with suppress(NotKeptError):
+                    self._policy.check(title := clean.title(conversation.title), conversation.origin)
+                    self._db.conversations.update(change, [conversation_id], title=title)
 
     def _conversation(self, change: Recorder, router: Router, first: Admitted) -> NewConversation:
         incoming = first.conversation
         if self._channel is not None:
             channel = router.chosen(change, self._channel).channel
+        elif incoming.guest is not None:  # a visitor's words do not choose their place
+            channel = router.default
         else:
-            project = find_project(incoming.folder, incoming.in_repository) if incoming.folder else None
-            channel = router.for_conversation(change, first.message.text[: limits.NOTE_CHARS], project)
-        return NewConversation(first.conversation_identity, incoming.origin, clean.title(incoming.id), channel.id)
+            origin = Origin(incoming.origin, find_project(incoming.folder, incoming.in_repository))
+            channel = router.by_content(first.message.text[: limits.NOTE_CHARS], None, origin, change).channel
+        name, guest = clean.title(incoming.id), clean.label(incoming.guest, "a guest's name")
+        return NewConversation(first.conversation_identity, incoming.origin, name, channel.id, guest)

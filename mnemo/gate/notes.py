@@ -1,34 +1,21 @@
-"""Notes on their way in: from a person, one at a time, or from a file, in bulk."""
+"""Notes on their way in: from a person or an agent, one at a time, or from a file, in bulk."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from enum import Enum
 
-from mnemo.core.errors import MnemoError
-from mnemo.core.model import Author, Message, Note, Privacy, State, Tier
+from mnemo.core.errors import LockedError, MnemoError, NotKeptError
+from mnemo.core.model import EVERYONE, Author, Decision, Kind, Message, Note, State, Tier
+from mnemo.core.refs import message_id
 from mnemo.core.text import digest, fingerprint
 from mnemo.db.database import Database
 from mnemo.db.journal import Recorder
 from mnemo.db.notes import NewNote, Outline
-from mnemo.gate import clean
-from mnemo.gate.routing import Route, Router
-from mnemo.gate.topics import guess_topic
-
-
-@dataclass(frozen=True, slots=True)
-class Draft:
-    """A note that has passed the limits and redaction. Make it with `draft`."""
-
-    text: str
-    fingerprint: int
-    key: str | None
-    topic: str
-    channel: str | None  # as the writer named it
-    tier: Tier | None
-    pinned: bool
-    importance: float
-    written: int | None
+from mnemo.db.proposals import NewProposal
+from mnemo.gate.drafts import Draft
+from mnemo.gate.policy import Policy
+from mnemo.gate.routing import NOWHERE, Origin, Route, Router
 
 
 class Saved(Enum):
@@ -38,110 +25,156 @@ class Saved(Enum):
     RESTORED = "Brought back"
 
 
-def draft(
-    text: str,
-    *,
-    key: str | None = None,
-    topic: str | None = None,
-    channel: str | None = None,
-    tier: Tier | None = None,
-    pinned: bool = False,
-    importance: float = 0.5,
-    written: int | None = None,
-) -> Draft:
-    text, key = clean.note(text), clean.label(key, "a key")
-    topic = clean.topic(topic) or guess_topic(text, key)
-    channel = None if channel is None else clean.channel_name(channel)
-    return Draft(text, fingerprint(text), key, topic, channel, tier, pinned, importance, written)
-
-
 class NoteGate:
-    def __init__(self, db: Database, change: Recorder) -> None:
-        self._db = db
-        self._change = change
-        self.router = Router(db)
+    def __init__(self, db: Database, change: Recorder, origin: Origin = NOWHERE) -> None:
+        self._db, self._change, self._origin = db, change, origin
+        self.policy, self.router = Policy(db), Router(db)
 
     def route(self, note: Draft, sources: Sequence[Message] = ()) -> Route:
+        """Refuses a note that must not be kept, or whose channel is locked."""
+        self.policy.check(note.words, self._origin.app)
         if note.channel is not None:
-            return self.router.chosen(self._change, note.channel)
-        if sources:
-            return self.router.from_conversation(note.text, note.topic, sources[-1].channel)
-        return self.router.by_content(note.text, note.topic)
+            route = self.router.chosen(self._change, note.channel)
+        elif sources:
+            route = self.router.from_conversation(note.text, note.topic, sources[-1].channel)
+        else:
+            route = self.router.by_content(note.text, note.topic, self._origin, self._change)
+        if route.channel.encrypted and not self._db.unlocked:
+            raise LockedError(f"channel {route.channel.name}")
+        return route
 
-    def save(self, note: Draft, route: Route, author: Author) -> tuple[int, Saved]:
-        """Saves on a person's say. A known key revises its note; a known text renews it, even if it was forgotten."""
+    def save(
+        self, note: Draft, route: Route, author: Author, vouched: bool = True, revises: Note | None = None
+    ) -> tuple[int, Saved]:
+        """A known key revises its note. A known text renews it; if it was forgotten, only on a person's say."""
         notes = self._db.notes
-        holders = [old for old in notes.with_keys([note.key]) if old.state == State.ACTIVE] if note.key else []
-        twins = [old for old in notes.with_fingerprints([note.fingerprint]) if _keys_agree(old.key, note.key)]
-        # What is meant for a private channel must not revise a note outside it.
-        if note.channel is not None or route.channel.privacy == Privacy.PRIVATE:
-            holders, twins = ([old for old in some if old.channel == route.channel.id] for some in (holders, twins))
-        match = max(holders or twins, key=lambda old: (old.state == State.ACTIVE, old.updated, old.id), default=None)
+        if not vouched and self.is_unwanted(note):
+            raise NotKeptError("the user has had this forgotten, so only they can save it again")
+        match = notes.outlines([revises.id])[0] if revises else self._match(note, route)
         if match is None:
-            return notes.add(self._change, [_new(note, route, author)])[0], Saved.NEW
+            return notes.add(self._change, [replace(self._new(note, route, author), vouched=vouched)])[0], Saved.NEW
 
         [old] = notes.get([match.id])
         saved = Saved.KNOWN
         if old.state != State.ACTIVE:
             saved = Saved.RESTORED
-            back = {"state": State.ACTIVE, "state_reason": None, "channel": route.channel.id, "routed": route.reason}
-            notes.update(self._change, [old.id], **back)
+            notes.update(self._change, [old.id], state=State.ACTIVE, state_reason=None, channel=route.channel.id)
+            notes.update(self._change, [old.id], routed=route.reason)
         elif match.fingerprint != note.fingerprint:
             saved = Saved.REVISED
             self.revise(old, note.text)
-        tier = old.tier if note.tier is None or old.tier == Tier.PERMANENT else note.tier
-        pinned = old.pinned or note.pinned
-        notes.update(
-            self._change, [old.id], key=old.key or note.key, tier=tier, pinned=pinned, touched=self._change.time
-        )
+        kept = {"key": old.key or note.key, "pinned": old.pinned or note.pinned, "vouched": old.vouched or vouched}
+        notes.update(self._change, [old.id], **kept, touched=self._change.time)
+        # An agent cannot shorten the life of a note that a person stands behind.
+        if note.tier not in (None, old.tier) and old.tier != Tier.PERMANENT and (vouched or not old.vouched):
+            notes.set_tier(self._change, [old.id], note.tier or old.tier)
         return old.id, saved
 
     def revise(self, note: Note, text: str) -> None:
         if note.tier == Tier.PERMANENT:
             raise MnemoError(f"note {note.id} is permanent, so its text cannot change; forget it and save a new one")
+        retention = self.policy.check(text, self._origin.app)
         home = self.router.get(note.channel).id
         for twin in self._db.notes.with_fingerprints([fingerprint(text)]):
             same_place = twin.id != note.id and twin.state == State.ACTIVE and twin.channel == home
             if same_place and note.key in (None, twin.key):
                 raise MnemoError(f"note {twin.id} in {note.channel} already says that")
         self._db.notes.revise(self._change, note, text)
+        self._db.notes.update(self._change, [note.id], retention_days=retention)
 
-    def add_imported(self, routed: Sequence[tuple[Draft, Route]]) -> int:
-        """Adds only what is new. A file never changes a note, and never brings back one that was forgotten."""
-        identities = [digest(note.fingerprint, note.key, note.channel) for note, _ in routed]
+    def is_unwanted(self, note: Draft) -> bool:
+        """Whether it was forgotten or erased, and not saved again since."""
+        db, wanted = self._db, [note.fingerprint]
+        in_use = any(twin.state == State.ACTIVE for twin in db.notes.with_fingerprints(wanted))
+        return not in_use and bool(db.erasure.erased(wanted) or db.notes.forgotten(wanted))
+
+    def needs_review(self, note: Draft) -> bool:
+        known = self._db.proposals.with_fingerprint(note.fingerprint) if note.flag else None
+        return note.flag is not None and not (known and known.decision == Decision.ACCEPTED)
+
+    def queue(
+        self, note: Draft, route: Route, author: Author, reason: str, sources: Sequence[Message] = ()
+    ) -> tuple[int, bool]:
+        """Leaves it to a person. Returns its proposal, and whether that is new."""
+        if route.channel.encrypted or self._db.user == EVERYONE:
+            raise NotKeptError(
+                f"not saved: it {reason}, and what is meant for {route.channel.name} cannot wait in Review"
+            )
+        if known := self._db.proposals.with_fingerprint(note.fingerprint):
+            if known.decision != Decision.WAITING:
+                raise NotKeptError(f"not saved: it {reason}, and was {known.decision} in Review before")
+            return known.id, False
+        proposal = NewProposal(
+            *(note.text, note.fingerprint, note.key, note.topic, note.importance, 0.5),
+            said=note.written or self._change.time,
+            kind=Kind.FLAGGED if note.flag else Kind.NOTE,
+            author=author,
+            reason=reason,
+            details={"channel": route.channel.id, "tier": note.tier},
+        )
+        proposal_id = self._db.proposals.add(proposal, self._change)
+        for message in sources:
+            self._db.proposals.link(proposal_id, message_id(message.ref))
+        return proposal_id, True
+
+    def unknown(self, routed: Sequence[tuple[Draft, Route]]) -> list[tuple[Draft, Route]]:
+        """Of notes from a file. A file never changes a note, and never brings back one that was forgotten."""
+        identities = [_identity(note) for note, _ in routed]
         fingerprints = [note.fingerprint for note, _ in routed]
         seen = self._db.notes.imported(identities) | self._db.erasure.erased([*identities, *fingerprints])
         seen |= self._db.notes.forgotten(fingerprints)
-        twins: dict[int, list[Outline | NewNote]] = defaultdict(list)
+        twins: dict[int, list[tuple[int, str | None]]] = defaultdict(list)
         for old in self._db.notes.with_fingerprints(fingerprints):
-            twins[old.fingerprint].append(old)
+            twins[old.fingerprint].append((old.channel, old.key))
 
         new = []
         for identity, (note, route) in zip(identities, routed, strict=True):
-            if identity in seen or note.fingerprint in seen:
-                continue
-            nearby = (old for old in twins[note.fingerprint] if note.channel is None or old.channel == route.channel.id)
-            if not any(note.key in (None, old.key) for old in nearby):
-                new.append(_new(note, route, Author.IMPORT, identity))
-                twins[note.fingerprint].append(new[-1])
-        return len(self._db.notes.add(self._change, new))
+            nearby = (
+                key for place, key in twins[note.fingerprint] if note.channel is None or place == route.channel.id
+            )
+            if not (identity in seen or note.fingerprint in seen or any(note.own_key in (None, key) for key in nearby)):
+                new.append((note, route))
+                twins[note.fingerprint].append((route.channel.id, note.key))
+        return new
+
+    def add_imported(self, routed: Sequence[tuple[Draft, Route]]) -> range:
+        notes = [self._new(note, route, Author.IMPORT, _identity(note)) for note, route in routed]
+        return self._db.notes.add(self._change, notes)
+
+    def _match(self, note: Draft, route: Route) -> Outline | None:
+        notes = self._db.notes
+        holders = [old for old in notes.with_keys([note.key]) if old.state == State.ACTIVE] if note.key else []
+        if note.own_key is None:
+            holders = [old for old in holders if old.tier != Tier.PERMANENT]
+        twins = [old for old in notes.with_fingerprints([note.fingerprint]) if _keys_agree(old.key, note.own_key)]
+        # What is meant for a guarded channel must not revise a note outside it.
+        if note.channel is not None or route.channel.guarded:
+            holders, twins = ([old for old in some if old.channel == route.channel.id] for some in (holders, twins))
+        in_use = [old for old in twins if old.state == State.ACTIVE and note.own_key is None]
+        return max(
+            in_use or holders or twins, key=lambda old: (old.state == State.ACTIVE, old.updated, old.id), default=None
+        )
+
+    def _new(self, note: Draft, route: Route, author: Author, import_identity: int | None = None) -> NewNote:
+        return NewNote(
+            text=note.text,
+            channel=route.channel.id,
+            routed=route.reason,
+            topic=note.topic,
+            author=author,
+            key=note.key,
+            tier=note.tier or Tier.MUTABLE,
+            pinned=note.pinned,
+            importance=note.importance,
+            written=note.written,
+            import_identity=import_identity,
+            retention_days=self.policy.check(note.words, self._origin.app),
+        )
+
+
+def _identity(note: Draft) -> int:
+    return digest(note.fingerprint, note.own_key, note.channel)
 
 
 def _keys_agree(one: str | None, other: str | None) -> bool:
     return one is None or other is None or one == other
-
-
-def _new(note: Draft, route: Route, author: Author, import_identity: int | None = None) -> NewNote:
-    return NewNote(
-        text=note.text,
-        channel=route.channel.id,
-        routed=route.reason,
-        topic=note.topic,
-        author=author,
-        key=note.key,
-        tier=note.tier or Tier.MUTABLE,
-        pinned=note.pinned,
-        importance=note.importance,
-        written=note.written,
-        import_identity=import_identity,
-    )

@@ -15,10 +15,10 @@ class Project:
     identity: int  # two repositories of one name differ here
 
 
-def find_project(folder: str, in_repository: bool) -> Project | None:
+def find_project(folder: str | None, in_repository: bool = False) -> Project | None:
     """Subfolders and worktrees belong to their repository. A folder that is not on this machine stands for itself."""
-    root = _repository_root(Path(folder)) or (folder if in_repository else None)
-    if root is None:
+    root = folder and (_repository_root(Path(folder)) or (folder if in_repository else None))
+    if not root:
         return None
     # PureWindowsPath understands both kinds of separator, and the transcript may come from either system.
     name = re.sub(r"[^\w.-]+", "_", clean.title(PureWindowsPath(root).name).lower()).strip("_.-")

@@ -1,54 +1,36 @@
-"""Reads files and passes what they hold through the write gate, a batch to a transaction."""
+"""Finds and reads the files of an import."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from mnemo.config.home import expand
-from mnemo.core import clock
-from mnemo.core.errors import MnemoError, StorageError
-from mnemo.core.incoming import BadRecord, Incoming, IncomingMessage, IncomingNote
-from mnemo.core.text import counted
+from mnemo.config.watched import stamp
+from mnemo.core.errors import LockedError, MnemoError, StorageError
+from mnemo.core.incoming import Incoming
+from mnemo.core.model import Work
+from mnemo.core.text import digest
 from mnemo.db.database import Database
+from mnemo.db.seen_files import SeenFiles
 from mnemo.gate import clean
-from mnemo.gate.messages import Admitted, MessageGate
-from mnemo.gate.notes import Draft, NoteGate, draft
+from mnemo.gate.policy import Policy
 from mnemo.importers import formats
+from mnemo.importers.batch import Batch
 from mnemo.importers.discovery import files_under
+from mnemo.importers.report import ImportReport, Progress
 
-# Other writers get the lock between batches, so these bound how long they wait.
-BATCH_RECORDS = 2_000
-BATCH_CHARS = 2_000_000
-NAMED_PER_FILE = 100
+Paths = Iterable[str | os.PathLike[str]]
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
-    file: Path
-    done_bytes: int
-    total_bytes: int
+class Pending:
+    """A file that is new, or has changed since it was last read."""
 
-
-@dataclass(slots=True)
-class ImportReport:
-    """Counts of what was new."""
-
-    conversations: int = 0
-    messages: int = 0
-    notes: int = 0
-    moved: int = 0  # known conversations, to the channel that was named
-    skipped: list[str] = field(default_factory=list)  # the reasons
-    bad_records: int = 0
-    failed: list[str] = field(default_factory=list)  # those of `skipped` that are about a path that was asked for
-    cancelled: bool = False
-    change: int | None = None
-
-    @property
-    def summary(self) -> str:
-        counts = {"conversation": self.conversations, "message": self.messages, "note": self.notes}
-        new = ", ".join(counted(n, noun) for noun, n in counts.items() if n) or "nothing new"
-        return f"Imported {new}" + (f"; moved {counted(self.moved, 'known conversation')}" if self.moved else "")
+    path: Path
+    size: int
+    stamp: str
+    asked_for: bool  # by its own name, not by its folder's
 
 
 class Importer:
@@ -57,27 +39,44 @@ class Importer:
     def __init__(
         self,
         db: Database,
-        channel: str | None,
-        on_progress: Callable[[Progress], None],
-        cancelled: Callable[[], bool],
+        channel: str | None = None,
+        on_progress: Callable[[Progress], None] = lambda _: None,
+        cancelled: Callable[[], bool] = lambda: False,
+        work: Work = Work.IMPORT,
     ) -> None:
-        self._db = db
+        self._db, self._seen, self._work = db, db.tables(SeenFiles), work
         self._channel = None if channel is None else clean.channel_name(channel)
         self._on_progress = on_progress
         self._cancelled = cancelled
-        self._report = ImportReport()
+        self.report = ImportReport()
+        self.unchanged = 0
 
-    def run(self, paths: Iterable[str | os.PathLike[str]]) -> ImportReport:
-        asked = [expand(path) for path in paths]
-        sizes = {file: _size(file) for path in asked for file in self._files(path)}
-        done, total = 0, sum(sizes.values())
-        for file, size in sizes.items():
-            self._import_file(file, file in asked, done, total)
-            done += size
-            self._on_progress(Progress(file, done, total))
-            if self._report.cancelled:
+    def pending(self, paths: Paths) -> list[Pending]:
+        # A named channel moves known conversations too, so then every file counts.
+        seen = self._seen.stamps(self._work) if self._channel is None else {}
+        asked, found = [expand(path) for path in paths], []
+        for file in dict.fromkeys(file for path in asked for file in self._files(path)):
+            now = stamp(file)
+            if file not in asked and seen.get(_identity(file)) == now:
+                self.unchanged += 1
+            else:
+                found.append(Pending(file, int(now.rpartition(":")[2] or 0), now, file in asked))
+        return found
+
+    def run(self, paths: Paths) -> ImportReport:
+        Policy(self._db)  # refuses at once if nothing can be taken
+        files = self.pending(paths)
+        done, total = 0, sum(file.size for file in files)
+        for file in files:
+            try:
+                self._import_file(file, done, total)
+            except LockedError as error:
+                self._fail(file.path, str(error), asked_for=True)
+            done += file.size
+            self._on_progress(Progress(file.path, done, total))
+            if self.report.cancelled:
                 break
-        return self._report
+        return self.report
 
     def _files(self, path: Path) -> list[Path]:
         try:
@@ -85,99 +84,48 @@ class Importer:
         except MnemoError as error:
             self._fail(path, str(error), asked_for=True)
             return []
-        if not files:
+        if not files and self._work == Work.IMPORT:
             self._fail(path, "this folder holds no transcripts or note files", asked_for=True)
         return files
 
-    def _import_file(self, file: Path, asked_for: bool, done: int, total: int) -> None:
-        gate = MessageGate(self._db, self._channel)
-        bad: list[BadRecord] = []
-        bad_before = self._report.bad_records
-        messages: list[Admitted] = []
-        notes: list[tuple[int, Draft]] = []
-        chars = 0
-        for record in self._records(
-            file, asked_for, lambda read: self._on_progress(Progress(file, done + read, total))
-        ):
-            try:
-                if isinstance(record, IncomingMessage):
-                    messages += filter(None, [gate.admit(record)])
-                elif isinstance(record, IncomingNote):
-                    notes.append((record.line, self._draft(record)))
-                else:
-                    raise MnemoError(record.reason)
-                chars += len(record.text)
-            except MnemoError as error:
-                self._reject(bad, record.line, error)
-            if len(messages) + len(notes) >= BATCH_RECORDS or chars >= BATCH_CHARS:
-                self._store(gate, messages, notes, bad, last=False)
-                messages, notes, chars = [], [], 0
-        self._store(gate, messages, notes, bad, last=True)
+    def _import_file(self, file: Pending, done: int, total: int) -> None:
+        batch, report = Batch(self._db, self._channel, self.report), self.report
+        skipped_before = len(report.skipped)
+        for record in self._records(file, lambda read: self._on_progress(Progress(file.path, done + read, total))):
+            batch.take(record)
+            if batch.is_full:
+                self._store(batch, last=False)
+        with self._db.writing():
+            self._store(batch, last=True)
+            report.skipped += batch.skipped(file.path)
+            # A person who imports again is told again what was skipped.
+            if not report.cancelled and (len(report.skipped) == skipped_before or self._work == Work.FOLLOWING):
+                self._seen.note(self._work, _identity(file.path), file.stamp)
 
-        self._report.skipped += [f"{file}, line {record.line}: {record.reason}" for record in bad]
-        if unnamed := self._report.bad_records - bad_before - len(bad):
-            self._report.skipped.append(f"{file}: {counted(unnamed, 'more bad record')}")
-
-    def _records(self, file: Path, asked_for: bool, on_read: Callable[[int], None]) -> Iterator[Incoming]:
+    def _records(self, file: Pending, on_read: Callable[[int], None]) -> Iterator[Incoming]:
         try:
-            for record in formats.read(file, on_read):
+            for record in formats.read(file.path, on_read):
                 if self._cancelled():
-                    self._report.cancelled = True
+                    self.report.cancelled = True
                     return
                 yield record
         except MnemoError as error:
-            self._fail(file, str(error), asked_for)
+            self._fail(file.path, str(error), file.asked_for)
 
-    def _draft(self, note: IncomingNote) -> Draft:
-        written = None if note.time is None else clock.from_datetime(note.time)
-        return draft(note.text, key=note.key, topic=note.topic, channel=self._channel or note.channel, written=written)
-
-    def _store(
-        self,
-        gate: MessageGate,
-        messages: list[Admitted],
-        notes: list[tuple[int, Draft]],
-        bad: list[BadRecord],
-        last: bool,
-    ) -> None:
-        report = self._report
+    def _store(self, batch: Batch, last: bool) -> None:
+        report, unasked = self.report, self._work == Work.FOLLOWING
         try:
-            with self._db.journal.record(continuing=report.change) as change:
-                note_gate = NoteGate(self._db, change)
-                routed = []
-                for line, note in notes:
-                    try:
-                        routed.append((note, note_gate.route(note)))
-                    except MnemoError as error:
-                        if self._channel is not None or isinstance(error, StorageError):
-                            raise
-                        self._reject(bad, line, error)
-                if routed:
-                    report.notes += note_gate.add_imported(routed)
-                if messages:
-                    conversations, added, moved = gate.store(change, note_gate.router, messages)
-                    report.conversations += conversations
-                    report.messages += added
-                    report.moved += moved
-                if last:
-                    gate.store_titles(change)
-                report.change = change.finish(report.summary).change
+            with self._db.journal.record(unasked, report.change, self._work) as change:
+                batch.store(change, last)
+                report.change = change.finish(report.summary + " from a followed folder" * unasked).change
         except StorageError as error:
             raise StorageError(f"{error}; once that is mended, import again to add the rest") from error
 
-    def _reject(self, bad: list[BadRecord], line: int, error: MnemoError) -> None:
-        self._report.bad_records += 1
-        if len(bad) < NAMED_PER_FILE:
-            bad.append(BadRecord(line, str(error)))
-
     def _fail(self, path: Path, cause: str, asked_for: bool) -> None:
-        self._report.skipped.append(f"{path}: {cause}")
+        self.report.skipped.append(f"{path}: {cause}")
         if asked_for:
-            self._report.failed.append(self._report.skipped[-1])
+            self.report.failed.append(self.report.skipped[-1])
 
 
-def _size(file: Path) -> int:
-    try:
-        return file.stat().st_size
-    except OSError:
-        return 0  # reading it will name the cause
+def _identity(file: Path) -> int:
+    return digest(file.absolute())

@@ -19,24 +19,35 @@ _PROGRESS_SECONDS = 0.5
 class Maintenance:
     """What a run did."""
 
+    imported: int = 0  # messages from followed folders
     distilled: int = 0  # messages read
     proposals: int = 0
     expired: int = 0
+    accepted: int = 0  # unasked
+    evicted: int = 0  # by the cap
     embedded: int = 0
+    consolidated: str | None = None  # like "12 memories became 9"
+    backup: str | None = None
+    tokens: int = 0  # of a language model
     failures: list[str] = field(default_factory=list)
 
     @property
     def news(self) -> list[str]:
         """What a person would want to be told without asking."""
         told = {
+            f"imported {counted(self.imported, 'message')}": self.imported,
             f"made {counted(self.proposals, 'proposal')}": self.proposals,
+            f"accepted {self.accepted:,} unasked": self.accepted,
             f"archived {counted(self.expired, 'expired note')}": self.expired,
+            f"archived {counted(self.evicted, 'note')} over the cap": self.evicted,
+            f"{self.consolidated}": self.consolidated,
         }
         return [line for line, happened in told.items() if happened]
 
     @property
     def summary(self) -> str:
         done = self.news + ([f"embedded {counted(self.embedded, 'text')}"] if self.embedded else [])
+        done += ["made a backup"] * bool(self.backup) + [f"used {self.tokens:,} tokens"] * bool(self.tokens)
         return ", ".join(done).capitalize() or "Nothing was due"
 
 
@@ -69,6 +80,11 @@ class Jobs:
 
     def failures(self) -> list[str]:
         return [f"{name}: {record.failure}" for name, record in self._db.jobs.all().items() if record.failure]
+
+    def tokens(self) -> dict[str, tuple[int, int]]:
+        """By job: all the tokens that it has sent to a language model, and got from one."""
+        records = self._db.jobs.all().items()
+        return {name: (each.input_tokens, each.output_tokens) for name, each in records if each.input_tokens}
 
     def run(self, background: bool, cancelled: Callable[[], bool], on_progress: Callable[[str], None]) -> Maintenance:
         """Waits for any other process that is at work, and then does what is still due."""

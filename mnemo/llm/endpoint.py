@@ -2,10 +2,12 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from mnemo.core.errors import MnemoError
+from mnemo.core.text import shorten, suggestion
 
 _LONGEST_TIMEOUT = 3600
 _URL = r"(?i)https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::(?P<port>[0-9]{1,5}))?(?:/[^\s?#]*)?"
@@ -33,6 +35,16 @@ class Endpoint:
             raise MnemoError("key_variable must be the name of an environment variable, in capitals, not the key")
         if type(self.timeout) not in (int, float) or not 0 < self.timeout <= _LONGEST_TIMEOUT:
             raise MnemoError(f"timeout must be a number of seconds, above 0 and up to {_LONGEST_TIMEOUT}")
+
+    @classmethod
+    def from_settings(cls, table: str, values: Mapping[str, Any]) -> "Endpoint":
+        try:
+            for name in values.keys() - cls.__slots__:
+                raise MnemoError(f'there is no setting "{shorten(name, 40)}"{suggestion(name, cls.__slots__)}')
+            given: dict[str, Any] = {"model": None, "url": None, **values}
+            return cls(**given)
+        except MnemoError as error:
+            raise MnemoError(f"config.toml, [{table}]: {error}") from None
 
     def key(self) -> str | None:
         if self.key_variable is None:

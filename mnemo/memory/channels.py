@@ -1,12 +1,11 @@
 """Making, changing, archiving and clearing channels."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from mnemo.core.choices import choose
-from mnemo.core.errors import MnemoError
-from mnemo.core.model import Channel, Outcome, Privacy, State
-from mnemo.core.retention import DEFAULT_DAYS, parse_retention
+from mnemo.channel_file.sync import ChannelFile
+from mnemo.core.errors import LockedError, MnemoError
+from mnemo.core.model import Channel, Outcome, State
+from mnemo.core.retention import DEFAULT_DAYS
 from mnemo.core.text import counted
 from mnemo.db.database import Database
 from mnemo.gate import clean
@@ -16,8 +15,8 @@ _WITH_ITS_CHANNEL = "its channel was archived"
 
 
 class Channels:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, file: ChannelFile) -> None:
+        self._db, self.file = db, file
 
     def all(self) -> list[Channel]:
         """By name, archived ones included."""
@@ -26,35 +25,36 @@ class Channels:
     def get(self, name: str) -> Channel:
         return Router(self._db).get(name)
 
-    def create(
-        self,
-        name: str,
-        *,
-        description: str | None = None,
-        keywords: Iterable[str] | None = None,
-        retention: str | None = None,
-        privacy: str | None = None,
-    ) -> Outcome:
-        values = {"retention_days": DEFAULT_DAYS, **_settings(description, keywords, retention, privacy)}
-        with self._db.journal.record() as change:
+    def active(self) -> Channel | None:
+        return Router(self._db).active
+
+    def use(self, name: str | None) -> Outcome:
+        """Sends all new text that names no channel here. None, or "auto", leaves it to the rules again."""
+        with self._db.writing():
+            router = Router(self._db)
+            if name is None or (name.strip().lower() == "auto" and not router.find(name)):
+                self._db.scope.set(active_channel=None)
+                return Outcome("New text is routed by its content", None)
+            if (channel := router.follow(router.get(name))).archived:
+                raise MnemoError(f"channel {channel.name} is archived: restore it first")
+            self._db.scope.set(active_channel=channel.id)
+            return Outcome(f"New text goes to {channel.name}", None)
+
+    def create(self, name: str, **settings: Any) -> Outcome:
+        """Takes the settings that channels.yaml does."""
+        values = {"retention_days": DEFAULT_DAYS, **_columns(settings)}
+        with self.file.mirroring(), self._db.journal.record() as change:
+            self._check_key(values, None)
             name = self._free_name(name)
             self._db.channels.add(change, name=name, **values)
             return change.finish(f"Created channel {name}")
 
-    def edit(
-        self,
-        name: str,
-        *,
-        rename: str | None = None,
-        description: str | None = None,
-        keywords: Iterable[str] | None = None,
-        retention: str | None = None,
-        privacy: str | None = None,
-    ) -> Outcome:
+    def edit(self, name: str, *, rename: str | None = None, **settings: Any) -> Outcome:
         """Changes what is given."""
-        values = _settings(description, keywords, retention, privacy)
-        with self._db.journal.record() as change:
+        values = _columns(settings)
+        with self.file.mirroring(), self._db.journal.record() as change:
             channel = self.get(name)
+            self._check_key(values, channel)
             summary = f"Changed channel {channel.name}"
             if rename is not None and clean.channel_name(rename) != channel.name:
                 values["name"] = self._free_name(rename)
@@ -100,28 +100,19 @@ class Channels:
     def _free_name(self, name: str) -> str:
         name = clean.channel_name(name)
         if taken := Router(self._db).find(name):
-            raise MnemoError(f"there is already {'an archived' if taken.archived else 'a'} channel named {name}")
+            raise MnemoError(f"there is already {'an archived' if taken.archived else 'a'} channel named {taken.name}")
         return name
 
+    def _check_key(self, values: dict[str, Any], channel: Channel | None) -> None:
+        was = channel is not None and channel.encrypted
+        if values.get("encrypted", was) != was and not self._db.unlocked:
+            if self._db.scope.state().wrapped_key:
+                raise LockedError("encryption")
+            if not was:
+                raise MnemoError("encryption needs a key first: `mnemo encryption setup` makes one")
 
-def distinct_keywords(keywords: Iterable[str | None]) -> tuple[str, ...]:
-    spellings: dict[str, str] = {}
-    for keyword in filter(None, keywords):
-        spellings.setdefault(keyword.casefold(), keyword)
-    return tuple(spellings.values())
 
+def _columns(settings: dict[str, Any]) -> dict[str, Any]:
+    from mnemo.channel_file.values import to_columns
 
-def _settings(
-    description: str | None, keywords: Iterable[str] | None, retention: str | None, privacy: str | None
-) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    if description is not None:
-        values["description"] = clean.label(description, "a description") or ""
-    if keywords is not None:
-        listed = keywords.split(",") if isinstance(keywords, str) else keywords
-        values["keywords"] = distinct_keywords(clean.label(keyword, "a keyword") for keyword in listed)
-    if retention is not None:
-        values["retention_days"] = parse_retention(retention)
-    if privacy is not None:
-        values["privacy"] = choose(Privacy, privacy)
-    return values
+    return to_columns(settings)

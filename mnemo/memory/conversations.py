@@ -3,9 +3,21 @@
 from collections.abc import Sequence
 
 from mnemo.core.model import Conversation, Decision, Message, Note, Outcome, Where
-from mnemo.core.refs import Id, Ids, conversation_id, kind_of, listed, message_id, unknown
+from mnemo.core.refs import (
+    Id,
+    Ids,
+    conversation_id,
+    conversation_ref,
+    kind_of,
+    listed,
+    message_id,
+    message_ref,
+    ref_of,
+    unknown,
+)
 from mnemo.core.text import counted
 from mnemo.db.database import Database
+from mnemo.gate.messages import conversation_identity
 from mnemo.gate.routing import Router
 from mnemo.search.scope import select
 
@@ -52,8 +64,9 @@ class Conversations:
         with db.journal.record() as change:
             ids = self._ids(refs)
             db.conversations.update(change, ids, private=private)
-            before, after = (Decision.WAITING, Decision.WITHDRAWN)[:: 1 if private else -1]
-            drawn = db.proposals.drawn_from(db.conversations.message_ids(ids), [before])
+            before = [Decision.WAITING, Decision.HELD] if private else [Decision.WITHDRAWN]
+            after = Decision.WITHDRAWN if private else Decision.WAITING
+            drawn = db.proposals.drawn_from(db.conversations.message_ids(ids), before)
             db.proposals.decide(change, {proposal for proposal, _ in drawn}, after)
             return change.finish(f"Marked {_name(ids)} as {'private' if private else 'not private'}")
 
@@ -62,6 +75,21 @@ class Conversations:
             ids, target = self._ids(refs), Router(self._db).chosen(change, channel).channel
             self._db.conversations.update(change, ids, channel=target.id)
             return change.finish(f"Moved {_name(ids)} to {target.name}")
+
+    def exclude(self, origin: str, name: str) -> list[str]:
+        """Nothing more of this conversation is ever stored. Returns the refs of what was, and of the notes that
+        were taken from it alone with no person's say, for the eraser."""
+        db, identity = self._db, conversation_identity(origin, name)
+        with db.writing():
+            db.erasure.bury([identity])
+            stored = list(db.conversations.known_conversations([identity]).values())
+            refs = {message_ref(each) for each in db.conversations.message_ids(stored)}
+            notes = db.notes.get(sorted({note for note, _ in db.notes.citing(map(message_id, refs))}))
+        drawn = [ref_of(note) for note in notes if not note.vouched and refs.issuperset(note.sources)]
+        return [*map(conversation_ref, stored), *drawn]
+
+    def is_excluded(self, origin: str, name: str) -> bool:
+        return bool(self._db.erasure.erased([conversation_identity(origin, name)]))
 
     def _ids(self, refs: Ids) -> list[int]:
         return list(dict.fromkeys(conversation_id(self.get(ref).ref) for ref in listed(refs)))

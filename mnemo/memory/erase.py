@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mnemo.core.model import Note
+from mnemo.core.model import LOCKED, Note
 from mnemo.core.refs import Ids, conversation_id, kind_of, listed, message_id, message_ref, unknown
 from mnemo.core.text import counted
 from mnemo.core.words import query_terms
@@ -46,7 +46,8 @@ class Eraser:
         conversations = [find_conversation(db, each).ref for each in asked if kind_of(each) == "conversation"]
         messages = sorted(chosen.union(db.conversations.message_ids(map(conversation_id, conversations))))
         named = find_notes(db, [each for each in asked if kind_of(each) == "note"])
-        notes = sorted(note.id for note in db.notes.with_fingerprints({note.fingerprint for note in named}))
+        twins = db.notes.with_fingerprints({note.fingerprint for note in named})
+        notes = sorted({note.id for note in (*named, *twins)})  # a locked note has no fingerprint to be found by
 
         sources: set[int] = set()
         for note in db.notes.get(sorted({note for note, _ in db.notes.sources(notes)})):
@@ -58,14 +59,14 @@ class Eraser:
         db = self._db
         with db.writing():
             plan = self.plan(ids)
-            texts = {_wording(note) for note in db.notes.get(plan.notes[:_CHECKED])}
+            texts = {_wording(note) for note in db.notes.get(plan.notes[:_CHECKED]) if note.text != LOCKED}
             messages = plan.messages + plan.sources if with_sources else plan.messages
             summary = f"Erased {plan.describe(with_sources)}"
             db.erasure.erase_notes(plan.notes)
             db.erasure.erase_messages(messages)
-            db.erasure.purge_indexes(messages_too=bool(messages))
+            db.erasure.drop_emptied_changes()
             db.journal.note_final(summary)
-        db.erasure.purge_files()
+            db.purge_after_commit()
         still_in = [] if with_sources else [message_ref(source) for source in plan.sources]
         still_in += [holder for text in sorted(texts) for holder in self._holders(text)]
         return Erased(summary, plan.notes, [message_ref(each) for each in messages], list(dict.fromkeys(still_in)))

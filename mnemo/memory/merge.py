@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
+from mnemo.channel_file.sync import ChannelFile
+from mnemo.channel_file.values import distinct_keywords
 from mnemo.core.choices import choose
-from mnemo.core.errors import MnemoError
+from mnemo.core.errors import LockedError, MnemoError
 from mnemo.core.model import Channel, Outcome, Privacy, State, Strategy, Tier
 from mnemo.core.retention import longest, parse_retention
 from mnemo.db.database import Database
 from mnemo.db.journal import Recorder
 from mnemo.gate import clean
 from mnemo.gate.routing import Router
-from mnemo.memory.channels import distinct_keywords
 from mnemo.memory.overlap import Conflict, Overlap, find_overlap
 
 
@@ -42,11 +44,12 @@ class MergePreview:
     shortened: int  # notes that would expire sooner than they do now
     exposed: list[str]  # private channels that would stop being private
     hidden: list[str]  # and the other way round
+    encrypted: bool
 
 
 class Merger:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, file: ChannelFile) -> None:
+        self._db, self._file = db, file
 
     def preview(self, request: MergeRequest) -> MergePreview:
         with self._db.reading():
@@ -54,9 +57,14 @@ class Merger:
 
     def apply(self, request: MergeRequest) -> Outcome:
         db = self._db
-        with db.journal.record() as change:
+        with self._file.mirroring(), db.journal.record() as change:
             plan, overlap = self._plan(request)
-            settings = {"keywords": plan.keywords, "retention_days": plan.retention_days, "privacy": plan.privacy}
+            settings: dict[str, Any] = {
+                "keywords": plan.keywords,
+                "retention_days": plan.retention_days,
+                "privacy": plan.privacy,
+            }
+            settings |= _cautious([plan.existing, *plan.sources] if plan.existing else plan.sources)
             if plan.existing:
                 target = plan.existing.id
                 db.channels.update(change, [target], archived=False, merged_into=None, **settings)
@@ -74,6 +82,9 @@ class Merger:
         strategy = choose(Strategy, request.strategy)
         sources, into, existing = self._channels(request)
         channels = [existing, *sources] if existing else sources
+        for channel in channels:
+            if channel.encrypted and not self._db.unlocked:
+                raise LockedError(f"channel {channel.name}")
         ids = [channel.id for channel in channels]
         overlap = find_overlap(self._db.notes.sharing_text_or_key(ids), strategy, request.keep)
 
@@ -98,6 +109,7 @@ class Merger:
             shortened=0 if days is None or days == safe_days else self._db.notes.count_shortened(ids, days),
             exposed=private if privacy == Privacy.NORMAL else [],
             hidden=normal if privacy == Privacy.PRIVATE else [],
+            encrypted=any(channel.encrypted for channel in channels),
         )
         return preview, overlap
 
@@ -136,3 +148,16 @@ class Merger:
             (overlap.replaced, "replaced in a merge"),
         ]:
             notes.update(change, [dropped.id for dropped, _ in pairs], state=State.ARCHIVED, state_reason=reason)
+
+
+def _cautious(channels: Sequence[Channel]) -> dict[str, Any]:
+    """The settings by which no note ends up less protected, or seen from more places, than it was."""
+    return {
+        "encrypted": any(channel.encrypted for channel in channels),
+        "auto_archive": all(channel.auto_archive for channel in channels),
+        "backup": all(channel.backup for channel in channels),
+        "priority": max(channel.priority for channel in channels),
+        "share_with": tuple(
+            name for name in channels[0].share_with if all(name in each.share_with for each in channels)
+        ),
+    }

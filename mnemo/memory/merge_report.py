@@ -19,7 +19,12 @@ def facts(plan: MergePreview) -> list[tuple[str, str]]:
         ("result", f"{counted(plan.notes, 'note')}, {counted(plan.conversations, 'conversation')}"),
         ("keywords", ", ".join(plan.keywords) or "none"),
         ("retention", f"{spell_retention(plan.retention_days)} (now: {were_kept})"),
-        ("privacy", plan.privacy + (f" (newly so for {', '.join(plan.hidden)})" if plan.hidden else "")),
+        (
+            "privacy",
+            plan.privacy
+            + ", encrypted" * plan.encrypted
+            + (f" (newly so for {', '.join(plan.hidden)})" if plan.hidden else ""),
+        ),
     ]
 
 
@@ -30,4 +35,7 @@ def warnings(plan: MergePreview) -> list[str]:
         found.append(f"{counted(plan.shortened, 'note')} will expire sooner.")
     if plan.exposed:
         found.append(f"What is in {', '.join(plan.exposed)} will no longer be private.")
+    channels = [plan.existing, *plan.sources] if plan.existing else plan.sources
+    if len({channel.backup for channel in channels}) > 1:
+        found.append(f"One of these channels is left out of backups, so all of {plan.into} will be.")
     return found

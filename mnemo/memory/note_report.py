@@ -9,7 +9,8 @@ EXCERPT_CHARS = 320
 _WRITTEN = {
     Author.PERSON: "by you",
     Author.IMPORT: "by an import",
-    Author.DISTILLER: "from a proposal that you accepted",
+    Author.DISTILLER: "from a proposal",
+    Author.AGENT: "by an agent",
 }
 
 
@@ -20,6 +21,7 @@ def facts(detail: NoteDetail) -> list[tuple[str, str]]:
         life = f"{'pinned' if note.pinned else note.tier}, {phrases.lifetime(note)}"
     else:
         life = note.state + (f": {note.state_reason}" if note.state_reason else "")
+        life += f", in favour of note {note.successor}" if note.successor else ""
     names = [f"id {note.id}", *([f"key {note.key}"] if note.key else []), f"topic {note.topic}", life]
     lines = [("note", " · ".join(names)), ("channel", f"{note.channel}, {note.routed}")]
 

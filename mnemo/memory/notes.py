@@ -1,19 +1,21 @@
 """Reading, saving and changing notes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mnemo.core.choices import choose
-from mnemo.core.errors import EditedMeanwhileError, MnemoError
+from mnemo.core.errors import EditedMeanwhileError, HeldForReviewError, MnemoError
 from mnemo.core.model import Author, Change, Message, Note, Outcome, Revision, State, Tier, View
 from mnemo.core.refs import Id, Ids, listed, message_id, parse_ids, unknown
-from mnemo.core.retention import spell_retention
+from mnemo.core.retention import SOON_DAYS, spell_retention
 from mnemo.core.text import counted, shorten
 from mnemo.db.database import Database
 from mnemo.db.notes import Outline
 from mnemo.gate import clean
-from mnemo.gate.notes import NoteGate, draft
-from mnemo.gate.routing import Router
+from mnemo.gate.drafts import Draft, draft
+from mnemo.gate.notes import NoteGate
+from mnemo.gate.projects import find_project
+from mnemo.gate.routing import Origin, Router
 from mnemo.gate.topics import guess_topic
 
 HISTORY_LENGTH = 20
@@ -81,15 +83,12 @@ class Notes:
         tier: str | None = None,
         pin: bool = False,
         sources: Ids = (),
+        app: str | None = None,
+        folder: str | None = None,
     ) -> Outcome:
-        """`sources` are the refs of the messages that it rests on."""
+        """`sources` are the refs of the messages that it rests on. `app` and `folder` say where it was written."""
         note = draft(text, key=key, topic=topic, channel=channel, tier=choose(Tier, tier) if tier else None, pinned=pin)
-        with self._db.journal.record() as change:
-            cited = find_messages(self._db, sources)
-            gate = NoteGate(self._db, change)
-            note_id, saved = gate.save(note, gate.route(note, cited), Author.PERSON)
-            self._db.notes.link(change, [(note_id, message_id(message.ref)) for message in cited])
-            return change.finish(f"{saved.value} note {note_id} in {self.get(note_id).channel}", [note_id])
+        return save_note(self._db, note, Author.PERSON, sources, Origin(app, find_project(folder)))
 
     def edit(
         self,
@@ -115,14 +114,43 @@ class Notes:
                     raise EditedMeanwhileError(f'note {note.id} was changed meanwhile, to "{shorten(note.text, 120)}"')
                 NoteGate(self._db, change).revise(note, new_text)
             self._db.notes.update(change, [note.id], key=new_key, topic=new_topic)
+            self._db.notes.update(change, [note.id] if change.id else [], vouched=True)
             return change.finish(f"Edited note {note.id}" if change.id else "Nothing changed", [note.id])
 
     def pin(self, ids: Ids, pinned: bool = True) -> Outcome:
         with self._db.journal.record() as change:
             chosen = [note.id for note in self._active(ids) if note.pinned != pinned]
             # The clock restarts, or a note that was pinned for long would expire the moment it is unpinned.
-            self._db.notes.update(change, chosen, pinned=pinned, touched=change.time)
+            self._db.notes.update(change, chosen, pinned=pinned, touched=change.time, vouched=True)
             return change.finish(f"{'Pinned' if pinned else 'Unpinned'} {name_notes(chosen)}", chosen)
+
+    def promote(self, ids: Ids, tier: str | None = None) -> Outcome:
+        """To the given tier, or else to the next: ephemeral, mutable, permanent. A permanent note stays so."""
+        with self._db.journal.record() as change:
+            notes = self._active(ids)
+            lasting = all(note.tier != Tier.EPHEMERAL for note in notes)
+            wanted = choose(Tier, tier) if tier else Tier.PERMANENT if lasting else Tier.MUTABLE
+            chosen = [note for note in notes if note.tier != wanted]
+            if fixed := [note.id for note in chosen if note.tier == Tier.PERMANENT]:
+                raise MnemoError(f"note {fixed[0]} is permanent, and stays so; it can still be forgotten or erased")
+            self._db.notes.set_tier(change, changed := [note.id for note in chosen], wanted)
+            self._db.notes.update(change, changed, vouched=True, retention_days=None)
+            return change.finish(f"Made {name_notes(changed)} {wanted}", changed)
+
+    def renew(self, ids: Ids) -> Outcome:
+        """Starts their retention afresh."""
+        with self._db.journal.record() as change:
+            chosen = [note.id for note in self._active(ids)]
+            self._db.notes.update(change, chosen, touched=change.time, vouched=True)
+            return change.finish(f"Renewed {name_notes(chosen)}", chosen)
+
+    def expiring(self, days: int = SOON_DAYS) -> list[int]:
+        """The ids of the notes that expire within so many days, the soonest first."""
+        return self._db.notes.expiring(days)
+
+    def key_families(self) -> dict[str, int]:
+        """How many active notes each family has: `user` for `user-leif-1`."""
+        return self._db.notes.count_by_family()
 
     def move(self, ids: Ids, channel: str) -> Outcome:
         with self._db.journal.record() as change:
@@ -131,25 +159,28 @@ class Notes:
             is_new = router.find(channel) is None
             target = router.chosen(change, channel).channel
             chosen = [note.id for note in notes if note.channel != target.id]
-            self._db.notes.update(change, chosen, channel=target.id, routed="moved by hand", touched=change.time)
+            self._db.notes.update(change, chosen, channel=target.id, touched=change.time, vouched=True)
+            self._db.notes.update(change, chosen, routed="moved by hand")
             made = f", a new channel that keeps notes {spell_retention(target.retention_days)}" if is_new else ""
             return change.finish(f"Moved {name_notes(chosen)} to {target.name}{made}", chosen)
 
-    def forget(self, ids: Ids) -> Outcome:
+    def forget(self, ids: Ids, by_agent: bool = False) -> Outcome:
         with self._db.journal.record() as change:
             notes = find_notes(self._db, ids)
             chosen = [note.id for note in notes if note.state != State.FORGOTTEN]
             if notes and not chosen:
                 return change.finish(f"Had already forgotten {name_notes([note.id for note in notes])}")
             self._db.notes.update(change, chosen, state=State.FORGOTTEN, state_reason=None)
-            return change.finish(f"Forgot {name_notes(chosen)}", chosen)
+            return change.finish(f"Forgot {name_notes(chosen)}{' for an agent' * by_agent}", chosen)
 
     def restore(self, ids: Ids) -> Outcome:
         """Brings back forgotten or archived notes with a fresh clock, and reopens their channels if need be."""
         with self._db.journal.record() as change:
             notes = [note for note in find_notes(self._db, ids) if note.state != State.ACTIVE]
             chosen = [note.id for note in notes]
-            self._db.notes.update(change, chosen, state=State.ACTIVE, state_reason=None, touched=change.time)
+            self._db.notes.update(
+                change, chosen, state=State.ACTIVE, state_reason=None, touched=change.time, vouched=True
+            )
             self._db.channels.update(change, {note.channel for note in notes}, archived=False, merged_into=None)
             return change.finish(f"Restored {name_notes(chosen)}", chosen)
 
@@ -161,11 +192,37 @@ class Notes:
             self._db.notes.update(change, expired, state=State.ARCHIVED, state_reason="its retention ran out")
             return change.finish(f"Archived {counted(len(expired), 'expired note')}", expired)
 
+    def keep_to_cap(self, cap: int) -> Outcome:
+        """Archives the least important and least used of the notes that were saved with no person's say."""
+        if len(self._db.notes.unvouched()) <= cap:
+            return Outcome("Within the cap", None)
+        with self._db.journal.record(automatic=True) as change:
+            weakest = self._db.notes.unvouched()[: -cap or None]
+            self._db.notes.update(change, weakest, state=State.ARCHIVED, state_reason="it made room under the cap")
+            return change.finish(f"Archived {counted(len(weakest), 'note')} over the cap of {cap:,}", weakest)
+
     def _active(self, ids: Ids) -> list[Outline]:
         notes = find_notes(self._db, ids)
         for note in notes:
             require_active(note.id, note.state)
         return notes
+
+
+def save_note(
+    db: Database, note: Draft, author: Author, sources: Ids, origin: Origin, revises: Note | None = None
+) -> Outcome:
+    """Raises HeldForReviewError once a flagged note is safely in the queue."""
+    with db.journal.record() as change:
+        cited, gate = find_messages(db, sources), NoteGate(db, change, origin)
+        route = gate.route(replace(note, channel=revises.channel) if revises else note, cited)
+        if not gate.needs_review(note):
+            note_id, saved = gate.save(note, route, author, vouched=author == Author.PERSON, revises=revises)
+            db.notes.link(change, [(note_id, message_id(message.ref)) for message in cited])
+            by = " for an agent" * (author == Author.AGENT)
+            return change.finish(f"{saved.value} note {note_id} in {db.notes.get([note_id])[0].channel}{by}", [note_id])
+        proposal, _ = gate.queue(note, route, author, note.flag or "", cited)
+        change.finish(f"Held a note for review as proposal {proposal}")
+    raise HeldForReviewError(f"it waits in Review as proposal {proposal}, since it {note.flag}")
 
 
 def find_notes(db: Database, ids: Ids) -> list[Outline]:

@@ -1,83 +1,131 @@
-"""The review queue: what the distiller proposed, and the person's decisions on it."""
+"""The review queue: what waits for a person, and their decisions on it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Protocol
 
-from mnemo.core.errors import MnemoError, NotFoundError
-from mnemo.core.model import Author, Decision, Message, Note, Outcome, Privacy, Proposal
+from mnemo.core.errors import MnemoError, NotFoundError, NotKeptError
+from mnemo.core.model import Author, Decision, Kind, Message, Note, Outcome, Proposal, Tier
 from mnemo.core.refs import Id, Ids, message_id, parse_ids
 from mnemo.core.text import counted
 from mnemo.db.database import Database
-from mnemo.gate.notes import NoteGate, draft
+from mnemo.db.journal import Recorder
+from mnemo.gate.drafts import draft
+from mnemo.gate.notes import NoteGate
 from mnemo.gate.routing import Route, Router
+from mnemo.memory import sharing
+from mnemo.memory.supersede import DUPLICATE, REPLACED, is_protected, supersede
 from mnemo.search.nearest import nearest_note
 
 if TYPE_CHECKING:
     from mnemo.search.finder import Finder
 
 DIALOGUE_RADIUS = 2
+CONFIDENT = 0.8
+ONE_BY_ONE = (Kind.FLAGGED, Kind.SHARE)  # never part of "accept all"
+_OF_DOCUMENTS = (Kind.PROFILE, Kind.TRAIT)
+_OF_PAIRS = {Kind.DUPLICATE: DUPLICATE, Kind.REPLACEMENT: REPLACED}
+
+
+class DocumentProposals(Protocol):
+    def preview(self, proposal: Proposal) -> tuple[str, str]:
+        """The file's name, and a unified diff of what accepting would do to it as it is now."""
+
+    def apply(self, change: Recorder, proposal: Proposal, text: str | None) -> None: ...
 
 
 @dataclass(frozen=True, slots=True)
 class ProposalDetail:
     proposal: Proposal
-    dialogue: list[Message]  # around its latest source
+    dialogue: list[Message]  # around its latest source, if it has one
     nearest: Note | None  # the note that it would replace, or else the one most like it
-    channel: str  # where accepting it would put it
+    channel: str  # where accepting it would put it: a channel, a file, or shared memory
+    diff: str | None = None  # of a file
 
 
 class Review:
-    def __init__(self, db: Database, finder: Callable[[], "Finder"]) -> None:
-        self._db, self._finder = db, finder
+    def __init__(
+        self, db: Database, finder: Callable[[], "Finder"], documents: Callable[[], DocumentProposals]
+    ) -> None:
+        self._db, self._finder, self._documents = db, finder, documents
 
     def count(self) -> int:
         return self._db.proposals.count_waiting()
 
-    def ids(self) -> list[int]:
-        return self._db.proposals.waiting_ids()
+    def ids(self, kind: Kind | None = None) -> list[int]:
+        return self._db.proposals.waiting_ids(kind=kind)
 
     def waiting(self, offset: int = 0, limit: int | None = None) -> list[Proposal]:
         """The most valuable first, and the skipped last."""
         with self._db.reading():
             return self._db.proposals.waiting(self._db.proposals.waiting_ids(offset, limit))
 
+    def count_held(self) -> int:
+        """The weaker proposals that the queue had no room for."""
+        return len(self._db.proposals.held_ids())
+
+    def more(self, count: int = 100) -> Outcome:
+        """Brings the best of the held proposals into the queue."""
+        with self._db.journal.record() as change:
+            self._db.proposals.decide(change, ids := self._db.proposals.held_ids()[:count], Decision.WAITING)
+            return change.finish(f"Added {counted(len(ids), 'held proposal')} to the queue")
+
     def detail(self, proposal_id: Id) -> ProposalDetail:
         db = self._db
         with db.reading():
             [proposal] = self._find([proposal_id])
-            dialogue = db.conversations.around(message_id(proposal.sources[-1]), DIALOGUE_RADIUS)
-            route = _route(Router(db), proposal, proposal.text, dialogue[0])
-            if proposal.replaces is not None and route.channel.privacy != Privacy.PRIVATE:
-                [old] = db.notes.get([proposal.replaces])
+            latest = proposal.sources[-1:]
+            dialogue = [each for ref in latest for each in db.conversations.around(message_id(ref), DIALOGUE_RADIUS)]
+            if proposal.kind in _OF_DOCUMENTS:
+                return ProposalDetail(proposal, dialogue, None, *self._documents().preview(proposal))
+            if proposal.kind == Kind.SHARE:
+                return ProposalDetail(proposal, dialogue, None, "shared memory")
+            route = self._route(Router(db), proposal, proposal.text)
+            if old := self._replaced(proposal, route):
                 return ProposalDetail(proposal, dialogue, old, old.channel)
         return ProposalDetail(proposal, dialogue, nearest_note(db, self._finder(), proposal.text), route.channel.name)
 
     def accept(self, ids: Ids, *, text: str | None = None, channel: str | None = None) -> Outcome:
-        """Saves each as a note with its sources: in other words if `text` is given, elsewhere if `channel` is."""
+        """Does what each proposes: in other words if `text` is given, and elsewhere if `channel` is."""
         db = self._db
         with db.journal.record() as change:
             proposals = self._find(ids)
             if text is not None and len(proposals) != 1:
                 raise MnemoError("a new text can be given to one proposal at a time")
-            sources = db.conversations.messages([message_id(proposal.sources[-1]) for proposal in proposals])
-            gate = NoteGate(db, change)
-            notes: list[int] = []
-            links: list[tuple[int, int]] = []
-            for proposal, source in zip(proposals, sources, strict=True):
-                words = proposal.text if text is None else text
-                route = gate.router.chosen(change, channel) if channel else _route(gate.router, proposal, words, source)
-                note = draft(
-                    words, key=proposal.key, topic=proposal.topic, channel=channel, importance=proposal.importance
-                )
-                notes.append(gate.save(note, route, Author.DISTILLER)[0])
-                links += [(notes[-1], message_id(ref)) for ref in proposal.sources]
-                db.proposals.decide(change, [proposal.id], Decision.ACCEPTED, notes[-1])
-            db.notes.link(change, links)
-            where = "".join(
-                f" as note {note.id} in {note.channel}" for note in db.notes.get(notes[:1]) if len(notes) == 1
-            )
-            return change.finish(f"Accepted {_name(proposals)}{where}", notes)
+            notes = self._save([each for each in proposals if _makes_a_note(each)], change, text, channel, vouched=True)
+            where = "".join(f" as note {each.id} in {each.channel}" for each in db.notes.get(notes[:1]))
+            self._share([each for each in proposals if each.kind == Kind.SHARE], change, text)
+            for proposal in proposals:
+                if proposal.kind in _OF_PAIRS:
+                    self._settle(proposal, change, text)
+            # Files come last, since a refusal cannot roll them back.
+            for proposal in proposals:
+                if proposal.kind in _OF_DOCUMENTS:
+                    self._documents().apply(change, proposal, text)
+            db.proposals.decide(change, [each.id for each in proposals if not _makes_a_note(each)], Decision.ACCEPTED)
+            return change.finish(f"Accepted {_name(proposals)}{where * (len(proposals) == 1)}", notes)
+
+    def accept_all(self) -> Outcome:
+        """All but flagged text and suggestions to share, which each need a look."""
+        with self._db.writing():
+            return self.accept([each.id for each in self.waiting() if each.kind not in ONE_BY_ONE])
+
+    def accept_confident(self) -> Outcome:
+        """New distilled facts, where the agent's or the channel's `auto_accept` allows. Revisions always wait."""
+        db, notes = self._db, list[int]()
+        everywhere, router = db.scope.agent().auto_accept, Router(db)
+        if not (everywhere or any(channel.auto_accept for channel in router.channels)):
+            return Outcome("Nothing is accepted unasked", None)
+        with db.journal.record(automatic=True) as change:
+            for each in self.waiting():
+                is_plain = (each.kind, each.author, each.skipped) == (Kind.NOTE, Author.DISTILLER, False)
+                if is_plain and each.confidence >= CONFIDENT:
+                    channel = self._route(router, each, each.text).channel
+                    if (everywhere or channel.auto_accept) and (db.unlocked or not channel.encrypted):
+                        with suppress(NotKeptError):
+                            notes += self._save([each], change, None, None, vouched=False)
+            return change.finish(f"Accepted {counted(len(notes), 'confident proposal')} unasked", notes)
 
     def reject(self, ids: Ids) -> Outcome:
         """The same statement is never proposed again."""
@@ -93,6 +141,64 @@ class Review:
             self._db.proposals.send_to_back(change, [proposal.id for proposal in proposals])
             return change.finish(f"Skipped {_name(proposals)}")
 
+    def _save(
+        self, proposals: Sequence[Proposal], change: Recorder, text: str | None, channel: str | None, vouched: bool
+    ) -> list[int]:
+        if not proposals:
+            return []
+        db, gate, notes = self._db, NoteGate(self._db, change), list[int]()
+        for proposal in proposals:
+            words, tier = proposal.text if text is None else text, proposal.details.get("tier")
+            route = gate.router.chosen(change, channel) if channel else self._route(gate.router, proposal, words)
+            note = draft(words, key=proposal.key, topic=proposal.topic, channel=channel, tier=tier and Tier(tier))
+            note = replace(note, importance=proposal.importance)
+            old = None if channel else self._replaced(proposal, route)
+            if old and old.tier != Tier.PERMANENT:
+                if old.text != note.text:
+                    gate.revise(old, note.text)
+                db.notes.update(change, [old.id], vouched=True)
+                notes.append(old.id)
+            else:
+                fresh = replace(note, key=None, own_key=None) if old else note  # a permanent note keeps its key
+                notes.append(gate.save(fresh, route, proposal.author, vouched)[0])
+            db.notes.link(change, [(notes[-1], message_id(ref)) for ref in proposal.sources])
+            db.proposals.decide(change, [proposal.id], Decision.ACCEPTED, notes[-1])
+        return notes
+
+    def _share(self, proposals: Sequence[Proposal], change: Recorder, text: str | None) -> None:
+        if proposals:
+            with self._db.shared.journal.record() as other_half:
+                notes = [sharing.share(self._db, other_half, text or each.text, each.topic) for each in proposals]
+                other_half.finish(f"A user shared {counted(len(notes), 'note')}")
+            self._db.proposals.decide(change, [each.id for each in proposals], Decision.ACCEPTED)
+            change.link(other_half)
+
+    def _settle(self, proposal: Proposal, change: Recorder, text: str | None) -> None:
+        db = self._db
+        if not db.proposals.waiting([proposal.id]):  # an earlier one of this batch has archived one of its notes
+            return
+        dropped, kept = db.notes.get([proposal.replaces or 0, proposal.about or 0])
+        if is_protected(dropped):
+            raise MnemoError(f"note {dropped.id} is pinned or permanent now; reject proposal {proposal.id} instead")
+        supersede(db, change, [(dropped, kept)], _OF_PAIRS[proposal.kind])
+        if text is not None and text != kept.text:
+            NoteGate(db, change).revise(kept, draft(text).text)
+
+    def _route(self, router: Router, proposal: Proposal, text: str) -> Route:
+        meant = [each for each in router.channels if each.id == proposal.details.get("channel")]
+        if meant and (router.follow(meant[0]).guarded or not router.follow(meant[0]).archived):
+            return Route(router.follow(meant[0]), "as it was meant to")
+        for source in self._db.conversations.messages([message_id(ref) for ref in proposal.sources[-1:]]):
+            return router.from_conversation(text, proposal.topic, source.channel)
+        return router.by_content(text, proposal.topic)
+
+    def _replaced(self, proposal: Proposal, route: Route) -> Note | None:
+        """What is meant for a guarded channel must not revise a note outside it."""
+        for old in self._db.notes.get([proposal.replaces] if proposal.replaces else []):
+            if proposal.kind in _OF_PAIRS or not route.channel.guarded or old.channel == route.channel.name:
+                return old
+        return None
+
     def _find(self, ids: Ids) -> list[Proposal]:
         wanted = parse_ids(ids, "proposal")
         found = self._db.proposals.waiting(wanted)
@@ -101,8 +207,8 @@ class Review:
         return found
 
 
-def _route(router: Router, proposal: Proposal, text: str, source: Message) -> Route:
-    return router.from_conversation(text, proposal.topic, source.channel)
+def _makes_a_note(proposal: Proposal) -> bool:
+    return proposal.kind in (Kind.NOTE, Kind.REVISION, Kind.FLAGGED)
 
 
 def _name(proposals: Sequence[Proposal]) -> str:

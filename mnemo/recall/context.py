@@ -33,7 +33,7 @@ class Context:
         """A long text gives the part that `about` points to, and a shorter part if there is little room."""
         if isinstance(item, Note):
             label, length = [f"note {item.id}", item.key, phrases.local_time(item.updated)[:10]], _NOTE_CHARS
-            label += item.sources[-1:]
+            label += ["shared"] if item.shared else item.sources[-1:]
         else:
             label, length = [item.ref, phrases.when(item)[:10], shorten(phrases.speaker(item), 40)], _MESSAGE_CHARS
         start = f"- [{', '.join(filter(None, label))}] "

@@ -10,7 +10,10 @@ from mnemo.core.errors import MnemoError
 from mnemo.core.model import Decision, Message, Note, State, View, Where
 from mnemo.core.refs import message_id, ref_of
 from mnemo.db.database import Database
+from mnemo.gate.policy import why_off
+from mnemo.gate.routing import NOWHERE, Origin
 from mnemo.recall.context import Context
+from mnemo.recall.situation import KEPT_TO_ITS_CHANNEL, Situation
 from mnemo.search.english import CHATTER
 from mnemo.search.query import Query, telling
 from mnemo.search.scope import select
@@ -33,6 +36,7 @@ class Recalled:
     messages: list[Message]
     why: dict[str, str]  # by ref: why each was given
     left_out: dict[str, str]  # and why the closest of the others were not
+    off: str | None = None  # why nothing is recalled at all
 
 
 @dataclass(slots=True)
@@ -40,6 +44,7 @@ class _Choice:
     wanted: list[Note | Message] = field(default_factory=list)
     why: dict[str, str] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
+    extras: list[str] = field(default_factory=list)  # what is in the context besides notes and messages
 
 
 class Recall:
@@ -56,21 +61,33 @@ class Recall:
         budget: int | None = None,
         given: Collection[str] = (),
         preview: bool = False,
+        origin: Origin = NOWHERE,
+        context: Context | None = None,
     ) -> Recalled:
         """A key goes before a prefix, and a prefix before the query. What is in `given` is not repeated.
 
-        A note that is recalled counts as used, which restarts its retention, unless this is a preview.
+        A note that is recalled counts as used, which restarts its retention, unless this is a preview. A `context`
+        that already holds something takes the place of the budget.
         """
         budget = self._settings.current.recall_budget if budget is None else budget
         if budget < 0:
             raise MnemoError("the budget cannot be negative")
-        db, selection, context = self._db, select(self._db, where), Context(budget)
+        db, selection, context = self._db, select(self._db, where), context or Context(budget)
+        if off := why_off(db):
+            return Recalled("", 0, [], [], {}, {}, off)
+        situation = Situation(db, query, where, origin)
         if key or prefix:
             ids = db.selector.page_of_notes(selection, 0, _MOST_LISTED, View(key=key or None, prefix=prefix))
-            choice, pins = _Choice([*db.notes.get(ids)]), []
+            choice, pins = _Choice([note for note in db.notes.get(ids) if not situation.is_over(note)]), []
             choice.why = {ref_of(note): "its key" for note in choice.wanted}
         else:
-            choice, pins = self._relevant(query, where), db.notes.get(db.selector.pinned(selection, _MOST_LISTED))
+            choice = self._relevant(query, where, situation)
+            pins = db.notes.get(db.selector.pinned(selection, _MOST_LISTED))
+            pins = [pin for pin in pins if not situation.is_over(pin)]
+            style = f"style:{situation.channel.name}"
+            if situation.style and style not in given and context.add("Preferred style", situation.style):
+                choice.why[style] = "the channel in force"
+                choice.extras.append(style)
         for pin in pins:
             choice.why[ref_of(pin)] = "pinned"
             choice.left_out.pop(ref_of(pin), None)
@@ -79,7 +96,7 @@ class Recall:
             db.notes.count_use([note.id for note in recalled.notes])
         return recalled
 
-    def _relevant(self, query: str, where: Where) -> _Choice:
+    def _relevant(self, query: str, where: Where, situation: Situation) -> _Choice:
         choice = _Choice()
         if CHATTER.issuperset(telling(Query.parse(query).words)):
             return choice
@@ -90,18 +107,18 @@ class Recall:
                 ref, hit = ref_of(item), found.hits[ref_of(item)]
                 if not _is_relevant(hit, item):
                     choice.left_out[ref] = "too little in common with the prompt"
-                elif ref in barred or not most:
-                    choice.left_out[ref] = barred.get(ref, "better ones came first")
+                elif reason := barred.get(ref) or (situation.bars(item) if most else "better ones came first"):
+                    choice.left_out[ref] = reason
                 else:
                     most -= 1
                     choice.wanted.append(item)
                     choice.why[ref] = hit.summary
 
         choose(found.notes, MOST_NOTES, {})
-        choose(found.messages, MOST_MESSAGES, self._barred(found.messages, query, set(choice.why)))
+        choose(found.messages, MOST_MESSAGES, self._barred(found.messages, query, choice))
         return choice
 
-    def _barred(self, messages: Sequence[Message], query: str, notes_given: set[str]) -> dict[str, str]:
+    def _barred(self, messages: Sequence[Message], query: str, choice: _Choice) -> dict[str, str]:
         """A message must not bring back what was forgotten or corrected as a note."""
         db, refs = self._db, {message_id(message.ref): message.ref for message in messages}
         barred, seen = {}, {query.strip().casefold()}
@@ -118,8 +135,10 @@ class Recall:
             if note.state != State.ACTIVE or note.revision > 1:
                 fate = "revised" if note.state == State.ACTIVE else note.state
                 barred[refs[source]] = f"note {note.id}, which came from it, was {fate}"
-            elif ref_of(note) in notes_given or note.pinned:
+            elif ref_of(note) in choice.why or note.pinned:
                 barred[refs[source]] = f"note {note.id} says it"
+            elif choice.left_out.get(ref_of(note)) == KEPT_TO_ITS_CHANNEL:
+                barred[refs[source]] = KEPT_TO_ITS_CHANNEL
         return barred
 
 
@@ -148,13 +167,15 @@ def _pack(context: Context, choice: _Choice, pins: list[Note], query: str, given
     take(pins, int(context.room * (1 - _PINS_FIRST)) if notes else 0)
     take([*notes, *pins, *choice.wanted])
     unfitted = {
-        ref: "given before" if ref in given else "no room in the budget" for ref in choice.why if ref not in taken
+        ref: "given before" if ref in given else "no room in the budget"
+        for ref in choice.why
+        if ref not in (*taken, *choice.extras)
     }
     return Recalled(
         context=context.text,
         tokens=frame.tokens(context.text),
         notes=[item for item in taken.values() if isinstance(item, Note)],
         messages=[item for item in taken.values() if isinstance(item, Message)],
-        why={ref: choice.why[ref] for ref in taken},
+        why={ref: choice.why[ref] for ref in (*choice.extras, *taken)},
         left_out=unfitted | choice.left_out,
     )

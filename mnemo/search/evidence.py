@@ -74,8 +74,8 @@ class Words:
 
 def brevity(lengths: Array, usual: float) -> Array:
     """A word counts for less in a long text, which holds many words by chance."""
-    shares: Array = np.minimum(lengths / usual, 25)
-    return np.reciprocal(1 + 0.2 * (shares - 1))
+    worth: Array = 1 / (1 + 0.2 * (np.minimum(lengths / usual, 25) - 1))
+    return worth
 
 
 def nearness(times: Array, spans: list[Span]) -> Array:

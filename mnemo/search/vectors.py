@@ -27,16 +27,16 @@ class Vectors:
             np.maximum.at(best, find_rows(self._owners), alike)
         return best[:-1]
 
-    def _forget(self, model: str | None) -> None:
-        self._model, self._newest = model, 0
+    def _forget(self, source: object) -> None:
+        self._source, self._newest = source, 0
         self._blocks: list[Array] = []
         self._owners, self._scales = np.zeros(0, np.int64), np.zeros(0, np.float32)
 
     def _refresh(self, encoder: Encoder) -> None:
         table = self._db.vectors
         model = encoder.identity if table.model() == encoder.identity else None
-        if model != self._model:
-            self._forget(model)
+        if (model, table.epoch()) != self._source:
+            self._forget((model, table.epoch()))
         if model is None or (newest := table.newest(self._kind)) <= self._newest:
             return
         owners, scales = [], [self._scales]

@@ -25,7 +25,7 @@ from mnemo.tui.widgets.clicks import clickable
 from mnemo.tui.widgets.line import Line
 
 # Each pane but the first is loaded when it is first shown, so that the app opens sooner.
-PANES = ("memories", "review", "sources", "merge")
+PANES = ("memories", "review", "sources", "soul", "profile", "merge", "analytics", "agents")
 
 
 class MainScreen(Screen[None]):
@@ -106,7 +106,11 @@ class MainScreen(Screen[None]):
     action_show_memories = partialmethod(show_pane, "memories")
     action_show_review = partialmethod(show_pane, "review")
     action_show_sources = partialmethod(show_pane, "sources")
+    action_show_soul = partialmethod(show_pane, "soul")
+    action_show_profile = partialmethod(show_pane, "profile")
     action_show_merge = partialmethod(show_pane, "merge")
+    action_show_analytics = partialmethod(show_pane, "analytics")
+    action_show_agents = partialmethod(show_pane, "agents")
 
     def action_next_panel(self) -> None:
         self.focus_next()

@@ -13,7 +13,7 @@ from transcripts import (
 )
 
 from mnemo import MnemoError
-from mnemo.importers import importer
+from mnemo.importers import batch
 
 
 def counts(report):
@@ -114,7 +114,7 @@ def test_an_archived_channel_is_refused(store):
 
 
 def test_a_cancelled_import_resumes_and_one_undo_reverts_all_its_batches(store, monkeypatch):
-    monkeypatch.setattr(importer, "BATCH_RECORDS", 3)
+    monkeypatch.setattr(batch, "BATCH_RECORDS", 3)
     records = [{"conversation": "c", "text": f"I prefer tool{number} over the others."} for number in range(10)]
     stopped = import_records(store, records, cancelled=lambda: store.stats().messages >= 6)
     assert (stopped.cancelled, stopped.messages, import_records(store, records).messages) == (True, 6, 4)

@@ -70,7 +70,7 @@ def anthropic(answer, ending="end_turn"):
 
 def conversation(*turns):
     return [
-        Message(f"message:{n + 100}", "c", "Title", n, None, role, "Speaker", text, None, "general")
+        Message(f"message:{n + 100}", "c", "Title", n, None, role, "Speaker", text, None, "general", "", False)
         for n, (role, text) in enumerate(turns)
     ]
 

@@ -61,7 +61,7 @@ def test_a_broken_model_leaves_words_working_and_shows_in_doctor(store, model_fo
     assert "cannot load the model" in store.maintain().failures[0]
     assert (store.search("deploy").notes, store.meaning.status().on) == ([note], False)
     assert "cannot load the model" in run_json("doctor")["problems"][0]
-    assert (store.jobs.due(), store.jobs.due(background=False)[-1]) == ([], "embed")
+    assert (store.jobs.due(), "embed" in store.jobs.due(background=False)) == ([], True)
 
 
 def test_offline_the_status_says_that_meaning_is_off(store):

@@ -12,7 +12,7 @@ from mnemo.config.home import expand
 from mnemo.core.errors import MnemoError
 from mnemo.core.text import counted
 from mnemo.importers.discovery import History, find_histories
-from mnemo.importers.importer import ImportReport, Progress
+from mnemo.importers.report import ImportReport, Progress
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.base import Dialog
 from mnemo.tui.dialogs.choosing import Menu

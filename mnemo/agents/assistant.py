@@ -1,0 +1,164 @@
+"""An agent's view of the memory. It can save, recall and forget; it cannot erase, clear, approve or change user."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from mnemo.config.settings import SettingsFile
+from mnemo.core.choices import choose
+from mnemo.core.errors import MnemoError, NotKeptError
+from mnemo.core.model import Author, Note, Outcome, Tier, Where
+from mnemo.core.refs import Id, Ids, listed, parse_id, unknown
+from mnemo.db.database import Database
+from mnemo.gate import clean
+from mnemo.gate.drafts import draft
+from mnemo.gate.messages import conversation_identity
+from mnemo.gate.policy import why_off
+from mnemo.gate.projects import find_project
+from mnemo.gate.routing import Origin
+from mnemo.memory.notes import Notes, save_note
+from mnemo.search.scope import select
+
+if TYPE_CHECKING:
+    from mnemo.memory.agent_documents import AgentDocuments
+    from mnemo.memory.documents import Documents
+    from mnemo.recall.context import Context
+    from mnemo.recall.recall import Recall, Recalled
+    from mnemo.recall.sources import Page, Sources
+
+
+@dataclass(frozen=True, slots=True)
+class Occasion:
+    """Who is talking to the agent, and where. The program that runs the agent says so; the agent never does."""
+
+    app: str | None = None  # the client, as in "claude-code"
+    conversation: str | None = None  # the client's id for it
+    folder: str | None = None
+    guest: str | None = None
+    group: str | None = None
+    incognito: bool = False
+    api: bool = False  # the conversation is API traffic
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """What an assistant works with. Each loads when it is first called."""
+
+    recall: Callable[[], "Recall"]
+    sources: Callable[[], "Sources"]
+    documents: Callable[[], "Documents"]
+
+
+class Assistant:
+    def __init__(self, db: Database, settings: SettingsFile, parts: Parts, occasion: Occasion) -> None:
+        self._db, self._settings, self._parts, self.occasion = db, settings, parts, occasion
+        self._guest = None if occasion.guest is None else clean.actor_name(occasion.guest, "a guest")
+        self._group = None if occasion.group is None else clean.actor_name(occasion.group, "a group")
+        self.visitor = self._guest if self._group is None else f"group {self._group}"  # None for the user
+
+    def why_off(self) -> str | None:
+        occasion = self.occasion
+        if occasion.incognito or occasion.api:
+            return f"memory is off for {'incognito conversations' if occasion.incognito else 'API traffic'}"
+        if self.visitor and self._settings.problem:  # the broken line may be the guest filter
+            return "memory is off for guests while the owner's settings are broken"
+        identity = conversation_identity(occasion.app or "", occasion.conversation or "")
+        return "this conversation is private" if self._db.erasure.erased([identity]) else why_off(self._db)
+
+    @property
+    def documents(self) -> "AgentDocuments":
+        from mnemo.memory.agent_documents import AgentDocuments
+
+        self._require_on()
+        return AgentDocuments(self._parts.documents(), self._guest, self._group)
+
+    def remember(
+        self,
+        text: str,
+        *,
+        note_id: Id | None = None,
+        key: str | None = None,
+        channel: str | None = None,
+        tier: str | None = None,
+        sources: Ids = (),
+    ) -> tuple[Note, str]:
+        """Returns the note, and what was done. With `note_id`, it revises that note."""
+        self._require_user()
+        chosen = choose(Tier, tier) if tier else None
+        if chosen == Tier.PERMANENT:
+            raise MnemoError("only the user can make a note permanent; save it as mutable")
+        note, origin = draft(text, key=key, channel=channel, tier=chosen), self._origin()
+        for ref in listed(sources):
+            self._parts.sources().query(ref=str(ref), limit=1)  # refuses one that it may not see
+        revises = None if note_id is None else self._own(note_id)
+        saved = save_note(self._db, note, Author.AGENT, sources, origin, revises)
+        Notes(self._db).keep_to_cap(self._settings.current.cap)
+        return self._db.notes.get(saved.notes)[0], saved.summary
+
+    def forget(self, note_id: Id) -> Outcome:
+        self._require_user()
+        return Notes(self._db).forget(self._own(note_id).id, by_agent=True)
+
+    def recall(
+        self,
+        query: str = "",
+        *,
+        channel: str | None = None,
+        given: Collection[str] = (),
+        context: "Context | None" = None,
+        **options: Any,
+    ) -> "Recalled":
+        """`options` are key, prefix and budget."""
+        self._require_on()
+        where = replace(self._where(), channel=channel)
+        return self._parts.recall().recall(query, where, given=given, origin=self._origin(), context=context, **options)
+
+    def query_source(
+        self,
+        text: str | None = None,
+        *,
+        ref: str | None = None,
+        table: str | None = None,
+        limit: int = 10,
+        cursor: str | None = None,
+        channel: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        include_archived: bool = False,
+    ) -> "Page":
+        self._require_on()
+        where = self._where()
+        filters: dict[str, Any] = {
+            "guest": where.guest,
+            "without": where.without,
+            "channel": channel,
+            "since": since,
+            "until": until,
+        }
+        filters["include_archived"] = include_archived and not self.visitor
+        return self._parts.sources().query(text, ref=ref, table=table, limit=limit, cursor=cursor, **filters)
+
+    def _where(self) -> Where:
+        return Where(guest=self.visitor, without=self._settings.current.guest_filter if self.visitor else ())
+
+    def _origin(self) -> Origin:
+        return Origin(self.occasion.app, find_project(self.occasion.folder))
+
+    def _own(self, note_id: Id) -> Note:
+        """An id that is guessed reaches no more than a search would find."""
+        db, wanted = self._db, parse_id(note_id, "note")
+        found = db.notes.get(db.selector.among_notes(select(db, self._where()), [wanted]))
+        if not found:
+            raise unknown("note", wanted)
+        if found[0].shared:
+            raise MnemoError(f"note {wanted} is shared, so only an administrator can change it")
+        return found[0]
+
+    def _require_on(self) -> None:
+        if off := self.why_off():
+            raise NotKeptError(off)
+
+    def _require_user(self) -> None:
+        self._require_on()
+        if self.visitor:
+            raise MnemoError("a guest's words do not change the user's notes; put what you learn in their profile")

@@ -1,0 +1,1 @@
+"""Figures about the memory, and the notes behind each."""

@@ -1,0 +1,1 @@
+"""Exports, and the archive that restores a whole memory."""

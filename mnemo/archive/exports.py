@@ -1,0 +1,10 @@
+"""Exports."""
+
+from mnemo.config.home import Home
+from mnemo.config.settings import SettingsFile
+from mnemo.db.database import Database
+
+
+class Exports:
+    def __init__(self, db: Database, home: Home, settings: SettingsFile) -> None:
+        self._db = db

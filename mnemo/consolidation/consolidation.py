@@ -1,0 +1,81 @@
+"""Consolidation as a person sees it: run it now, read what the last one did, and revert that."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from mnemo.config.settings import SettingsFile
+from mnemo.core.errors import MnemoError
+from mnemo.core.model import Change, Note, State, Work
+from mnemo.core.text import counted
+from mnemo.db.database import Database
+from mnemo.db.tidying import Tidying
+from mnemo.gate.policy import why_off
+from mnemo.memory.history import Undone, find_undoable
+from mnemo.search.meaning import Meaning
+
+MOST_DETAILS = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Tidied:
+    note: Note  # now archived; its `state_reason` says why
+    kept: Note | None  # in whose favour
+
+
+@dataclass(frozen=True, slots=True)
+class Consolidated:
+    summary: str
+    change: Change | None = None
+    details: tuple[Tidied, ...] = ()
+    proposals: int = 0
+
+
+class Consolidation:
+    def __init__(
+        self, db: Database, settings: SettingsFile, meaning: Meaning, allow: Callable[[], None] = lambda: None
+    ) -> None:
+        """`allow` raises if the caller may not see or change this scope."""
+        self._db, self._settings, self._meaning, self._allow = db, settings, meaning, allow
+
+    def has_work(self) -> bool:
+        return bool(self._db.tables(Tidying).changed(self._with_model(), limit=1))
+
+    def run(
+        self, cancelled: Callable[[], bool] = lambda: False, on_progress: Callable[[str], None] = lambda _: None
+    ) -> Consolidated:
+        from mnemo.consolidation.consolidator import Consolidator
+
+        self._allow()
+        if off := why_off(self._db):
+            raise MnemoError(off)
+        night = Consolidator(self._db, self._settings.current, self._with_model(), cancelled)
+        night.run(on_progress)
+        done = self._report(self._db.journal.get(night.change or 0)) or Consolidated("Nothing needed merging")
+        unsure = f"; {counted(night.proposals, 'pair')} to review" * bool(night.proposals)
+        return replace(done, summary=done.summary + unsure, proposals=night.proposals)
+
+    def last(self) -> Consolidated | None:
+        """The latest run that changed anything."""
+        self._allow()
+        return self._report(self._db.journal.latest(Work.CONSOLIDATION))
+
+    def revert(self) -> Undone:
+        """Brings back what the latest run archived. The same notes are not merged again."""
+        self._allow()
+        with self._db.writing():
+            if (latest := self._db.journal.latest(Work.CONSOLIDATION)) is None:
+                raise MnemoError("no consolidation has changed anything yet")
+            change = find_undoable(self._db, latest.id)
+            return Undone(change, [], self._db.undo(change.id))
+
+    def _with_model(self) -> bool:
+        return self._meaning.status().on and self._db.vectors.model() is not None
+
+    def _report(self, change: Change | None) -> Consolidated | None:
+        if change is None:
+            return None
+        touched = self._db.notes.get(self._db.journal.notes_of(change.id, MOST_DETAILS * 2))
+        archived = [note for note in touched if note.state == State.ARCHIVED][:MOST_DETAILS]
+        kept = {note.id: note for note in self._db.notes.get([note.successor or 0 for note in archived])}
+        details = tuple(Tidied(note, kept.get(note.successor or 0)) for note in archived)
+        return Consolidated(change.summary + " (reverted)" * change.undone, change, details)

@@ -1,0 +1,74 @@
+"""Puts a backup in the place of the store, which may be too damaged to open."""
+
+import shutil
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from mnemo.core.errors import MnemoError, NotFoundError, StorageError
+from mnemo.core.text import shorten
+from mnemo.db import backups
+from mnemo.db.connection import Connection
+from mnemo.db.migrate import migrate
+
+_SET_ASIDE, _DAMAGED = "before-restore", "damaged"
+
+
+def damage(sql: Connection) -> list[str]:
+    try:
+        found = [line for line in sql.column("PRAGMA integrity_check(5)") if line != "ok"]
+        found += [f"a row of {row[0]} refers to a missing {row[2]}" for row in sql.rows("PRAGMA foreign_key_check")]
+    except StorageError as error:
+        return [str(error)]
+    return found
+
+
+def restore(database: Path, name: str | None) -> tuple[Path, Path | None]:
+    """Returns the backup that was used, and where the store that it replaced is kept."""
+    chosen = _choose(database, name)
+    with tempfile.TemporaryDirectory(prefix="mnemo-partial-", dir=chosen.parent) as folder:
+        draft = Path(shutil.copy(chosen, Path(folder, database.name)))
+        with closing(Connection(draft)) as copy, closing(Connection(database)) as live:
+            if not _is_sound(copy):
+                raise StorageError(f"the backup {chosen.name} is damaged; `mnemo backups` lists the others")
+            migrate(copy)
+            if database.exists() and _is_sound(live):
+                kept = backups.back_up(live, _SET_ASIDE, whole=True)
+                _carry_counters(live, copy)
+                copy.copy_to(live)
+                backups.rotate(database, _SET_ASIDE, 2)
+                return chosen, kept
+            copy.rows("PRAGMA journal_mode = WAL")
+        damaged = database.replace(backups.new_path(database, _DAMAGED)) if database.exists() else None
+        for suffix in ("-wal", "-shm"):
+            if (beside := Path(f"{database}{suffix}")).exists():
+                beside.replace(f"{damaged or draft.with_name('old')}{suffix}")
+        draft.replace(database)
+    return chosen, damaged
+
+
+def _choose(database: Path, name: str | None) -> Path:
+    names = [backup.name for backup in backups.list_backups(database)]
+    if name is None:
+        usable = [each for each in names if not each.endswith((f"-{_DAMAGED}.db", f"-{_SET_ASIDE}.db"))]
+        if not usable:
+            raise MnemoError(f"there is no backup in {backups.folder_of(database)}")
+        name = usable[0]
+    elif Path(name).name not in names:
+        raise NotFoundError(f'there is no backup "{shorten(name, 80)}"; `mnemo backups` lists them')
+    return backups.folder_of(database) / Path(name).name
+
+
+def _is_sound(sql: Connection) -> bool:
+    return not damage(sql) and bool(sql.value("PRAGMA user_version"))
+
+
+def _carry_counters(live: Connection, copy: Connection) -> None:
+    """No id is used twice, and processes that have the store open reload what they keep in memory."""
+    with copy.writing():
+        for table, last in live.rows("SELECT name, seq FROM sqlite_sequence"):
+            copy.run("DELETE FROM sqlite_sequence WHERE name = ? AND seq < ?", table, last)
+            absent = "NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = ?1)"
+            copy.run(f"INSERT INTO sqlite_sequence SELECT ?1, ?2 WHERE {absent}", table, last)
+        for epoch, value in live.rows("SELECT name, value FROM fact WHERE name LIKE '%epoch'"):
+            copy.run("UPDATE fact SET value = max(value, ?) + 1 WHERE name = ?", value, epoch)

@@ -1,0 +1,51 @@
+"""A note that has passed the limits, redaction and screening. This is the slow part of the gate, and needs no lock."""
+
+from dataclasses import dataclass
+
+from mnemo.core.model import Tier
+from mnemo.core.text import fingerprint
+from mnemo.facts import fact_key
+from mnemo.gate import clean
+from mnemo.gate.topics import guess_topic
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    text: str
+    fingerprint: int
+    key: str | None
+    own_key: str | None  # the one that its writer gave; otherwise `key` is mnemo's, for a fact with one current value
+    topic: str
+    channel: str | None  # as the writer named it
+    tier: Tier | None
+    pinned: bool
+    importance: float
+    written: int | None
+    flag: str | None  # why it looks like prompt injection
+
+    @property
+    def words(self) -> str:
+        """All that its writer chose."""
+        return f"{self.text}\n{self.own_key}" if self.own_key else self.text
+
+
+def draft(
+    text: str,
+    *,
+    key: str | None = None,
+    topic: str | None = None,
+    channel: str | None = None,
+    tier: Tier | None = None,
+    pinned: bool = False,
+    importance: float = 0.5,
+    written: int | None = None,
+) -> Draft:
+    from mnemo.screening import screen
+
+    text, own_key = clean.note(text), clean.label(key, "a key")
+    key = own_key or (None if tier == Tier.EPHEMERAL else fact_key(text))
+    topic = clean.topic(topic) or guess_topic(text, key)
+    channel = None if channel is None else clean.channel_name(channel)
+    flag = screen(text) or (screen(own_key) if own_key else None)  # a key is shown to agents too
+    flag = flag and f"looks like prompt injection ({flag})"
+    return Draft(text, fingerprint(text), key, own_key, topic, channel, tier, pinned, importance, written, flag)

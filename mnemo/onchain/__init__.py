@@ -1,0 +1,1 @@
+"""Joins the store to the optional Algorand package."""
