@@ -42,6 +42,7 @@ _TABLE = [
     Action("memories", "restore", "r", "Restore", "Restore a forgotten or archived note"),
     Action("memories", "erase", "X", "Erase", "Erase the note from the disk, for good"),
     Action("memories", "show_source", "s", "Source", "Go to the message that the note came from"),
+    Action("memories", "on_chain", "a", "Algorand", "Publish the note on Algorand, or see what is there"),
     Action("memories", "sort", "o", "Sort", "Sort by newest, oldest, text or key"),
     Action("memories", "group", "t", "Topics", "Group by topic, or stop grouping"),
     Action("channels", "pick_channel", "c", "Channel", "Go to a channel, to Archived or to Forgotten"),

@@ -1,7 +1,7 @@
 """What every pane and dialog works with: the store, a thread for writes, and a way to tell the person."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
@@ -27,11 +27,14 @@ class Frame(Protocol):
 
     async def show_pane(self, name: str, ref: str | None = None) -> None: ...
 
+    async def show_notes(self, title: str, ids: Sequence[int]) -> None: ...
+
 
 class Desk:
     def __init__(self, store: Store, keymap: Keymap, frame: Frame) -> None:
         self.store, self.keymap = store, keymap
         self.say, self.reload, self.show_pane = frame.say, frame.reload, frame.show_pane
+        self.show_notes = frame.show_notes
         self.changes: list[int] = []  # made here, so that undo never takes back another process's write
         self.closing = False
         # A write may wait for another process's lock, and a search may be slow; the screen waits for neither.

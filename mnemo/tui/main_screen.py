@@ -1,5 +1,6 @@
 """The frame around the panes: tabs above, what just happened and the keys below, and the actions that work anywhere."""
 
+from collections.abc import Sequence
 from functools import partial, partialmethod
 from importlib import import_module
 
@@ -13,15 +14,14 @@ from mnemo.core import phrases
 from mnemo.core.errors import MnemoError
 from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER
 from mnemo.store import Store
-from mnemo.tui.actions import ACTIONS
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu
 from mnemo.tui.keymap import Keymap
 from mnemo.tui.pane import Pane
 from mnemo.tui.panes.memories.pane import MemoriesPane
+from mnemo.tui.tab_bar import TabBar
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.chooser import Choice
-from mnemo.tui.widgets.clicks import clickable
 from mnemo.tui.widgets.line import Line
 
 # Each pane but the first is loaded when it is first shown, so that the app opens sooner.
@@ -40,9 +40,10 @@ class MainScreen(Screen[None]):
         self._demo = demo
         self._version = 0
         self._said, self._state = Text(), Text()
-        self._panes: dict[str, Pane] = {"memories": MemoriesPane(self.desk)}
+        self._memories = MemoriesPane(self.desk)
+        self._panes: dict[str, Pane] = {"memories": self._memories}
         self._body = Container(self.pane, id="body")
-        self._tabs, self._status, self._keys = Line(id="tabs"), Line(id="status"), Line(id="keys")
+        self._tabs, self._status, self._keys = TabBar(keymap), Line(id="status"), Line(id="keys")
         self._warning = Static(id="warning")
 
     @property
@@ -103,6 +104,12 @@ class MainScreen(Screen[None]):
             await self.pane.reveal(ref)
         self.on_pane_hints_changed()
 
+    async def show_notes(self, title: str, ids: Sequence[int]) -> None:
+        """Shows them as a place in Memories, until Escape leads back to the pane that is shown now."""
+        came_from = self.pane_name
+        await self.show_pane("memories")
+        await self._memories.show_notes(title, ids, came_from)
+
     action_show_memories = partialmethod(show_pane, "memories")
     action_show_review = partialmethod(show_pane, "review")
     action_show_sources = partialmethod(show_pane, "sources")
@@ -142,15 +149,7 @@ class MainScreen(Screen[None]):
         self.say(plain(undone.summary))
 
     def _draw_tabs(self) -> None:
-        store, tabs = self.desk.store, []
-        for name in PANES:
-            action, waiting = f"show_{name}", store.review.count() if name == "review" else 0
-            label = ACTIONS[action].label + (f" ({waiting:,})" if waiting else "")
-            tab = plain(f" {self.desk.keymap.label(action)} ", "key") + plain(f"{label} ")
-            if name == self.pane_name:
-                tab.stylize("cursor")
-                tab.stylize("bold underline", len(tab) - len(label) - 1, -1)
-            tabs.append(clickable(tab, action))
+        store = self.desk.store
         whose = "" if (store.agent, store.user) == (DEFAULT_AGENT, DEFAULT_USER) else f"{store.agent} / {store.user}"
-        right = plain("demo: invented data", "warning") if self._demo else plain(whose, "muted")
-        self._tabs.show(plain("mnemo", "heading"), *tabs, right=right)
+        badges = [plain("demo", "warning")] if self._demo else [plain(whose, "muted")] * bool(whose)
+        self._tabs.show_tabs(PANES, self.pane_name, store.review.count(), badges)

@@ -5,6 +5,7 @@ import pytest
 from driving import NARROW, WIDE, using
 from transcripts import claude_user, codex_meta, codex_response, write_jsonl
 
+from mnemo.core.model import State, View
 from mnemo.tui.actions import ACTIONS
 from mnemo.tui.app import OPEN_DEMO
 from mnemo.tui.preferences import load_preferences
@@ -119,3 +120,16 @@ async def test_random_keys_and_resizes_never_crash(demo, seed):
             await me.pilot.resize_terminal(*chance.choice([WIDE, NARROW, (30, 8)]))
         assert me.app.is_running
     assert demo.damage() == []
+
+
+async def test_another_pane_shows_notes_in_memories_and_escape_leads_back(demo):
+    active, forgotten = demo.list(key="user-home")[0], demo.notes.all(View(state=State.FORGOTTEN))[0]
+    async with using(demo, NARROW) as me:
+        assert all(name in me.screen.splitlines()[0] for name in ("1 Memories", "8Age"))
+        await me.press("2")
+        await me.app.desk.show_notes("Two notes", [forgotten.id, active.id])
+        await me.sees("Two notes")
+        await me.type("r/lisbon\n")
+        assert (demo.notes.get(forgotten.id).state, "Lisbon" in me.row) == (State.ACTIVE, True)
+        await me.press("escape", "escape")
+        await me.sees("Waiting for review")

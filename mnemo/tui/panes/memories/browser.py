@@ -1,5 +1,6 @@
 """The reading half of the Memories pane: where the person is, and what the panels show."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import Picker
 from mnemo.tui.dialogs.reader import Reader
 from mnemo.tui.pane import ListPane
-from mnemo.tui.panes.memories.listing import MOST_MATCHES, Listing
+from mnemo.tui.panes.memories.listing import MOST_MATCHES, Listing, find_in
 from mnemo.tui.panes.memories.note_rows import ColumnTitles, describe, draw_note
 from mnemo.tui.panes.memories.places import Place, Sidebar, load_places
 from mnemo.tui.text import plain
@@ -35,6 +36,7 @@ class Browser(ListPane):
         super().__init__(desk)
         self.place = Place("All", 0)
         self._view = View()
+        self._came_from = "memories"  # the pane that asked for a temporary place
         self._listing = Listing(desk.store, self._view, [])
         self._searched: tuple[str, View] | None = None  # what the list's matches are for
         self._sidebar = Sidebar()
@@ -53,10 +55,10 @@ class Browser(ListPane):
         self._load_places(self.place)
         current = self.rows.current
         if not self._search.value.strip():
-            self._show(Listing(self.desk.store, self._view), current.id if current else None)
+            self._show(self._list(), current.id if current else None)
             return
         # Rows that no longer belong go at once; new matches follow when the search has run again.
-        self._show(Listing(self.desk.store, self._view, self._listing.ids()), current.id if current else None)
+        self._show(self._list(self._listing.ids()), current.id if current else None)
         self.start(partial(self._run_search, again=True))
 
     def follow(self, note_id: int) -> None:
@@ -67,6 +69,11 @@ class Browser(ListPane):
         self._search.clear()
         await self.visit(Place("", 0, note.state))
         self.follow(note.id)
+
+    async def show_notes(self, title: str, ids: Sequence[int], came_from: str) -> None:
+        self._came_from = came_from
+        self._search.clear()
+        await self.visit(Place(title, len(ids), ids=tuple(ids)))
 
     def undone(self, notes: list[int]) -> None:
         if notes:
@@ -79,6 +86,8 @@ class Browser(ListPane):
         listing, view = self._listing, self._view
         if listing.matches is None:
             parts = [counted(listing.total, "note"), f"by {view.order}", *(["in topics"] if view.by_topic else [])]
+        elif self._searched is None:
+            parts = [counted(listing.total, "note")]
         else:
             parts = [f"{'best ' * (listing.total == MOST_MATCHES)}{listing.total:,} found"]
         if self.rows.marks:
@@ -130,7 +139,10 @@ class Browser(ListPane):
             self._search.clear()
             await self._run_search()
         else:
-            await self.visit(self._sidebar.places[0])
+            was_temporary = self.place.ids is not None
+            await self.visit(Place("All", 0))
+            if was_temporary:
+                await self.desk.show_pane(self._came_from)
         self.go_to(self.rows)
 
     async def action_sort(self) -> None:
@@ -159,12 +171,12 @@ class Browser(ListPane):
 
     async def _arrange(self, view: View) -> None:
         if self._listing.matches is not None:
-            raise MnemoError("matches are shown best first: clear the search to sort or group")
+            raise MnemoError("these notes have an order of their own: clear the search, or go back, to sort or group")
         self._view = view
         self._show(Listing(self.desk.store, view), cursor=0)
 
     def _load_places(self, wanted: Place) -> None:
-        places = load_places(self.desk.store)
+        places = load_places(self.desk.store) + [wanted] * (wanted.ids is not None)
         self.place = next((place for place in places if place.identity == wanted.identity), places[0])
         self._sidebar.show(places, self.place)
         channel = self.place.channel
@@ -179,7 +191,7 @@ class Browser(ListPane):
             await self._run_search()
         else:
             self._searched = None
-            self._show(Listing(self.desk.store, self._view), cursor=0)
+            self._show(self._list(), cursor=0)
 
     async def _run_search(self, again: bool = False) -> None:
         store, (text, view) = self.desk.store, (self._search.value, self._view)
@@ -189,17 +201,23 @@ class Browser(ListPane):
             return
         if self._searched == (text, view) and not again:
             return
-        hits = await self.desk.read(lambda: store.finder.in_view(text, view, MOST_MATCHES, typing=True))
+        hits = await self.desk.read(partial(find_in, store, self.place, view, text))
         matches = [hit.id for hit in hits]
         if (text, view) != (self._search.value, self._view):
             return  # the person has typed on
         self._scores = {hit.id: hit for hit in hits}
         if self._searched == (text, view):
-            self._show(Listing(store, view, matches), self.rows.current.id if self.rows.current else None)
+            self._show(self._list(matches), self.rows.current.id if self.rows.current else None)
         else:
             self._searched = (text, view)
             self.rows.marks.clear()
-            self._show(Listing(store, view, matches), cursor=0)
+            self._show(self._list(matches), cursor=0)
+
+    def _list(self, matches: list[int] | None = None) -> Listing:
+        chosen = self.place.ids
+        if matches is None and chosen is not None:
+            matches = list(chosen)
+        return Listing(self.desk.store, self._view, matches, any_state=chosen is not None)
 
     def _show(self, listing: Listing, note_id: int | None = None, cursor: int | None = None) -> None:
         """The cursor stays on its note even if rows come and go above it, so that no key hits the wrong one."""
@@ -215,7 +233,7 @@ class Browser(ListPane):
             parts = describe(self.desk.store.notes.detail(note.id)) if note else []
         except NotFoundError:  # another process has just removed it
             parts = []
-        if note and self._listing.matches is not None and note.id in self._scores:
+        if note and self._searched is not None and note.id in self._scores:
             parts.append(plain(self._scores[note.id].summary, "muted"))
         self._detail.show(*parts, keep_scroll=note is not None and note.id == self._described)
         self._described = note.id if note else None
@@ -225,8 +243,10 @@ class Browser(ListPane):
 
     def _why_empty(self) -> str:
         key = self.desk.keymap.label
-        if self._listing.matches is not None:
+        if self._searched is not None:
             return f"No note here matches. {key('back')} clears the search."
+        if self.place.ids is not None:
+            return f"There are no such notes. {key('back')} goes back."
         if self.place.channel and self.place.channel.archived:
             return f"This channel is archived. {key('archive_channel')} restores it."
         if self.place.state == State.ARCHIVED:

@@ -1,18 +1,25 @@
 """The notes that the list shows: a whole view, paged, or the matches of a search in it."""
 
-from mnemo.core.model import Note, View
+from typing import TYPE_CHECKING
+
+from mnemo.core.model import Note, State, View
 from mnemo.store import Store
+from mnemo.tui.panes.memories.places import Place
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.paging import Paged
 from mnemo.tui.widgets.row_list import Heading
+
+if TYPE_CHECKING:
+    from mnemo.search.evidence import Hit
 
 MOST_MATCHES = 1_000
 _NEARBY = 500
 
 
 class Listing:
-    def __init__(self, store: Store, view: View, matches: list[int] | None = None) -> None:
+    def __init__(self, store: Store, view: View, matches: list[int] | None = None, any_state: bool = False) -> None:
         self._notes, self.view, self.matches = store.notes, view, matches
+        self._any_state = any_state
         self.rows: Paged[Note]
         if matches is not None:
             self.total = len(matches)
@@ -30,6 +37,8 @@ class Listing:
     def ids(self) -> list[int]:
         if self.matches is None:
             return self._notes.ids(self.view)
+        if self._any_state:
+            return self.matches
         return [note.id for note in self._notes.many(self.matches) if self._belongs(note)]
 
     def find(self, note_id: int, near: int) -> int | None:
@@ -47,6 +56,14 @@ class Listing:
 
     def _belongs(self, note: Note) -> bool:
         return note.state == self.view.state and self.view.channel in (None, note.channel)
+
+
+def find_in(store: Store, place: Place, view: View, text: str) -> list["Hit"]:
+    if place.ids is None:
+        return store.finder.in_view(text, view, MOST_MATCHES, typing=True)
+    inside, everywhere = set(place.ids), 20 * MOST_MATCHES  # a view cannot name its notes, so most hits are dropped
+    hits = [hit for state in State for hit in store.finder.in_view(text, View(state=state), everywhere, typing=True)]
+    return [hit for hit in hits if hit.id in inside][:MOST_MATCHES]
 
 
 def _heading(topic: str, count: int) -> Heading:

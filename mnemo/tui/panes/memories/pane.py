@@ -1,6 +1,7 @@
 """The Memories pane: the browser, and the actions that change notes and channels."""
 
 from functools import partial
+from importlib import import_module
 
 from rich.text import Text
 from textual.suggester import SuggestFromList
@@ -65,12 +66,12 @@ class MemoriesPane(Browser):
         await Form(self.desk, f"Edit note {note.id}", fields, save).open()
 
     async def action_forget(self) -> None:
-        if self.place.state == State.FORGOTTEN:
+        if not self.rows.marks and self.current().state == State.FORGOTTEN:
             raise MnemoError(f"this is forgotten already; {self.desk.keymap.label('erase')} erases it for good")
         await self.desk.change(partial(self.desk.store.notes.forget, self.take(self.chosen())), self._quote)
 
     async def action_restore(self) -> None:
-        if self.place.state == State.ACTIVE:
+        if not self.rows.marks and self.current().state == State.ACTIVE:
             raise MnemoError("only notes in Archived and Forgotten can be restored")
         await self.desk.change(partial(self.desk.store.notes.restore, self.take(self.chosen())), self._quote)
 
@@ -103,6 +104,9 @@ class MemoriesPane(Browser):
             warning += " The source messages hold the text too."
             choices.append(Choice(f"Erase {plan.describe(True)}", partial(erase, True), "with the sources"))
         await Menu(self.desk, "Erase for good?", paragraphs([*quoted, plain(warning)]), choices).open()
+
+    async def action_on_chain(self) -> None:
+        await import_module("mnemo.tui.dialogs.onchain").open_onchain(self.desk, self.rows.current)
 
     async def action_new_channel(self) -> None:
         channels = self.desk.store.channels

@@ -13,7 +13,8 @@ from mnemo.tui.text import cell, plain
 from mnemo.tui.widgets.row_list import Heading, RowList
 from mnemo.tui.widgets.text_panel import TextPanel, facts_table
 
-_ABOUT = {
+_ABOUT: dict[str, str] = {
+    "chosen": "Shown here for now. Escape goes back.",
     State.ACTIVE: "Every active note, in all channels.",
     State.ARCHIVED: "Expired or set aside. Restore brings one back.",
     State.FORGOTTEN: "Never imported or proposed again.",
@@ -26,11 +27,12 @@ class Place:
     count: int
     state: State = State.ACTIVE
     channel: Channel | None = None
+    ids: tuple[int, ...] | None = None  # just these notes, in this order, whatever their state
 
     @property
-    def identity(self) -> int | State:
+    def identity(self) -> int | str:
         """It survives a rename."""
-        return self.channel.id if self.channel else self.state
+        return self.channel.id if self.channel else self.state if self.ids is None else "chosen"
 
 
 def load_places(store: Store) -> list[Place]:
@@ -71,7 +73,7 @@ class Sidebar(Vertical):
         self.rows.show(rows, rows.index(current))
         channel = current.channel
         if channel is None:
-            self._about.show(plain(_ABOUT[current.state], "muted"))
+            self._about.show(plain(_ABOUT[str(current.identity)], "muted"))
             return
         facts = [("keeps", spell_retention(channel.retention_days)), ("privacy", channel.privacy)]
         facts += [("routes", ", ".join(channel.keywords))] if channel.keywords else []
