@@ -1,7 +1,7 @@
 """The front door. Front ends, and other programs, reach everything through a `Store`."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -248,6 +248,11 @@ class Store:
         return self._recall.recall(
             query, Where(**where), key=key, prefix=prefix, budget=budget, preview=preview, origin=origin
         )
+
+    def saved_recalls(self) -> Mapping[str, Sequence[Sequence[str]]]:
+        """The expansions and workflows of channels.yaml, by name, as (kind, text) steps."""
+        self._db.catch_up()
+        return self._db.scope.rules().recalls
 
     def forget(self, *ids: Ids) -> Outcome:
         return self.notes.forget([each for some in ids for each in listed(some)])

@@ -9,14 +9,20 @@ from mnemo.cli.commands import mnemo
 from mnemo.cli.output import say
 from mnemo.core.errors import MnemoError
 
+_ROOT_OPTIONS = ("--home", "--agent", "--user")
+
 
 def main() -> None:
+    arguments = sys.argv[1:]
+    place = _place_of_command(arguments)
+    if "".join(arguments[place : place + 1]).startswith("@"):
+        arguments.insert(place, "do")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         try:
-            mnemo(list(map(_as_text, sys.argv[1:])), prog_name="mnemo")
+            mnemo(list(map(_as_text, arguments)), prog_name="mnemo")
         finally:
             sys.stdout.flush()
     except MnemoError as error:
@@ -28,6 +34,13 @@ def main() -> None:
         if not isinstance(error, BrokenPipeError):
             say(f"mnemo: {error.filename or 'cannot write'}: {error.strerror}")
         sys.exit(1)
+
+
+def _place_of_command(arguments: list[str]) -> int:
+    place = 0
+    while place < len(arguments) and arguments[place].startswith("-"):
+        place += 2 if arguments[place] in _ROOT_OPTIONS else 1
+    return place
 
 
 def _as_text(argument: str) -> str:

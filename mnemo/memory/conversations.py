@@ -77,14 +77,17 @@ class Conversations:
             return change.finish(f"Moved {_name(ids)} to {target.name}")
 
     def exclude(self, origin: str, name: str) -> list[str]:
-        """Nothing more of this conversation is ever stored. Returns the refs of what was, and of the notes that
-        were taken from it alone with no person's say, for the eraser."""
-        db, identity = self._db, conversation_identity(origin, name)
-        with db.writing():
-            db.erasure.bury([identity])
-            stored = list(db.conversations.known_conversations([identity]).values())
-            refs = {message_ref(each) for each in db.conversations.message_ids(stored)}
-            notes = db.notes.get(sorted({note for note, _ in db.notes.citing(map(message_id, refs))}))
+        """Nothing more of this conversation is ever stored. Returns `stored_of` it, for the eraser."""
+        with self._db.writing():
+            self._db.erasure.bury([conversation_identity(origin, name)])
+            return self.stored_of(origin, name)
+
+    def stored_of(self, origin: str, name: str) -> list[str]:
+        """The refs of a conversation, and of the notes that were taken from it alone with no person's say."""
+        db = self._db
+        stored = list(db.conversations.known_conversations([conversation_identity(origin, name)]).values())
+        refs = {message_ref(each) for each in db.conversations.message_ids(stored)}
+        notes = db.notes.get(sorted({note for note, _ in db.notes.citing(map(message_id, refs))}))
         drawn = [ref_of(note) for note in notes if not note.vouched and refs.issuperset(note.sources)]
         return [*map(conversation_ref, stored), *drawn]
 
