@@ -29,12 +29,15 @@ def home(tmp_path, monkeypatch):
             "TEXTUAL_THEME",
             "CLAUDE_CONFIG_DIR",
             "CODEX_HOME",
+            "GEMINI_CLI_HOME",
         ):
             monkeypatch.delenv(name)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path / "user"))
     monkeypatch.setenv("MNEMO_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")  # never the real keyring
+    monkeypatch.chdir(tmp_path)  # outside any git project
     if hasattr(time, "tzset"):
         time.tzset()
     return tmp_path / "home"

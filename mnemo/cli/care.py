@@ -5,10 +5,22 @@ import sys
 
 import click
 
-from mnemo.cli.options import Session, json_option, one_of
-from mnemo.cli.output import as_plain_data, say, show, show_facts, show_json, show_result, show_table, status_line
+from mnemo.cli.options import Session, json_option, one_of, yes_option
+from mnemo.cli.output import (
+    as_plain_data,
+    confirm,
+    say,
+    show,
+    show_facts,
+    show_json,
+    show_result,
+    show_table,
+    status_line,
+)
+from mnemo.cli.records import show_changes
 from mnemo.core import phrases
-from mnemo.core.errors import StorageError
+from mnemo.core.errors import MnemoError, StorageError
+from mnemo.core.text import suggestion
 
 
 @click.command()
@@ -27,11 +39,7 @@ def undo(session: Session, change: str | None, as_json: bool) -> None:
 def history(session: Session, limit: int, as_json: bool) -> None:
     """List recent changes."""
     changes = session.store.history.recent(limit)
-    if as_json:
-        show_json(changes)
-        return
-    rows = [(each.id, phrases.local_time(each.time), each.summary, "undone" * each.undone) for each in changes]
-    show_table(["id", "time", "change", "state"], rows, "Nothing has changed yet.")
+    show_json(changes) if as_json else show_changes(changes)
 
 
 @click.command()
@@ -55,10 +63,66 @@ def maintain(session: Session, background: bool, as_json: bool) -> None:
 
 
 @click.command()
+@click.option("--last", is_flag=True, help="Show what the latest run did, instead of running.")
+@click.option("--revert", is_flag=True, help="Bring back what the latest run archived.")
+@click.option("--shared", is_flag=True, help="The agent's shared memory, instead of yours.")
+@json_option
+@click.pass_obj
+def consolidate(session: Session, last: bool, revert: bool, shared: bool, as_json: bool) -> None:
+    """Merge duplicates, replace changed facts and retire stale notes now, as happens each night."""
+    consolidation = session.store.shared_consolidation if shared else session.store.consolidation
+    if revert:
+        show_result(consolidation.revert(), as_json)
+        return
+    with status_line() as tell:
+        done = consolidation.last() if last else consolidation.run(on_progress=tell)
+    if done is None:
+        show_json(None) if as_json else say("No consolidation has changed anything yet.")
+        return
+    show_result(done, as_json)
+    if done.details and not as_json:
+        rows = [
+            (each.note.id, each.note.text, each.note.state_reason, each.kept and each.kept.text)
+            for each in done.details
+        ]
+        show_table(["id", "archived", "as", "kept"], rows, "")
+
+
+@click.command()
+@click.option("--now", is_flag=True, help="Make one first.")
+@json_option
+@click.pass_obj
+def backups(session: Session, now: bool, as_json: bool) -> None:
+    """List the backups of the database, the newest first."""
+    from mnemo.memory.backups import list_backups
+
+    if now:
+        say(f"Made {session.store.back_up()}")
+    found = list_backups(session.home)
+    rows = [(each.name, phrases.local_time(each.time), f"{each.bytes / 1e6:,.1f} MB") for each in found]
+    empty = "There is no backup yet. `mnemo backups --now` makes one."
+    show_json(found) if as_json else show_table(["backup", "made", "size"], rows, empty)
+
+
+@click.command()
+@click.argument("backup", required=False)
+@yes_option
+@json_option
+@click.pass_obj
+def restore(session: Session, backup: str | None, yes: bool, as_json: bool) -> None:
+    """Put the newest backup, or the one named, in the place of the store. The store as it is now is kept beside it."""
+    from mnemo.memory.backups import restore_backup
+
+    # With nobody to ask it goes ahead, since nothing is lost.
+    confirm("Go back to the backup, for every agent and user?", yes or not sys.stdin.isatty())
+    show_result(restore_backup(session.home, backup), as_json)
+
+
+@click.command()
 @json_option
 @click.pass_obj
 def doctor(session: Session, as_json: bool) -> None:
-    """Check the store, the settings and the themes. Exits with 1 if the store is damaged."""
+    """Check the store, its permanent notes, the settings and the background work. Exits with 1 on damage."""
     from mnemo.tui.preferences import load_preferences
 
     home, problems = session.home, load_preferences(session.home).problems
@@ -66,7 +130,7 @@ def doctor(session: Session, as_json: bool) -> None:
     try:
         store = session.open_store()
         if not (damage := list(store.damage())):
-            problems += store.jobs.failures()
+            problems += store.problems()
             meaning = store.meaning.status().summary
     except StorageError as error:
         damage = [str(error)]
@@ -76,29 +140,39 @@ def doctor(session: Session, as_json: bool) -> None:
         findings = [*(("damage", line) for line in damage), *(("problem", line) for line in problems)]
         show_facts([("home", home.path), *(findings or [("store", "sound")]), ("search", meaning or "unknown")])
     if damage:
-        say(f"mnemo: the store cannot be trusted: {damage[0]}")
+        cure = (
+            ""
+            if "mnemo restore" in damage[0] or "newer mnemo" in damage[0]
+            else "; `mnemo restore` brings back a backup"
+        )
+        say(f"mnemo: the store cannot be trusted: {damage[0]}{cure}")
         sys.exit(1)
 
 
 @click.command()
+@click.argument("name", required=False)
+@click.argument("value", required=False)
 @json_option
 @click.pass_obj
-def config(session: Session, as_json: bool) -> None:
-    """Print the settings in force, with every key of the app, in the form that config.toml takes."""
+def config(session: Session, name: str | None, value: str | None, as_json: bool) -> None:
+    """Print the settings in force, in the form that config.toml takes; or change one."""
     import tomli_w
 
-    from mnemo.config.settings import SettingsFile
+    from mnemo.config.settings import SettingsFile, from_text
     from mnemo.tui.preferences import load_preferences
 
-    home = session.home
+    home, file = session.home, SettingsFile(session.home.settings)
+    if name and value is not None:
+        home.create()
+        file.save(**{name.lower(): from_text(name.lower(), value)})
     preferences = load_preferences(home)
     for problem in preferences.problems:
         say(f"mnemo: warning: {problem}")
-    values = as_plain_data(SettingsFile(home.settings).current) | {"theme": preferences.theme, "keys": preferences.keys}
-    if as_json:
-        show_json(values)
-    else:
-        show(f"# {home.settings}\n{tomli_w.dumps(values)}".rstrip())
+    values = as_plain_data(file.current) | {"theme": preferences.theme, "keys": preferences.keys}
+    if name and name.lower() not in values:
+        raise MnemoError(f'there is no setting "{name}"{suggestion(name, values)}')
+    values = {name.lower(): values[name.lower()]} if name else values
+    show_json(values) if as_json else show(f"# {home.settings}\n{tomli_w.dumps(values)}".rstrip())
 
 
 @click.command()
@@ -111,4 +185,4 @@ def completion(context: click.Context, shell: str) -> None:
     shell_complete(context.find_root().command, {}, "mnemo", "_MNEMO_COMPLETE", f"{shell}_source")
 
 
-COMMANDS = [undo, history, maintain, doctor, config, completion]
+COMMANDS = [undo, history, maintain, consolidate, backups, restore, doctor, config, completion]

@@ -6,22 +6,29 @@ from typing import Any
 
 import click
 
-from mnemo.cli.options import Session, channel_argument, complete_channel, json_option, one_of, yes_option
-from mnemo.cli.output import confirm, say, show_facts, show_json, show_result, show_table
+from mnemo.channel_file.values import SETTINGS, plain_settings, spelt_settings
+from mnemo.cli.options import (
+    TAKES_ANY_TEXT,
+    Session,
+    app_option,
+    channel_argument,
+    complete_channel,
+    json_option,
+    one_of,
+    working_folder,
+    yes_option,
+)
+from mnemo.cli.output import as_plain_data, confirm, say, show, show_facts, show_json, show_result, show_table
 from mnemo.core.model import Channel, Privacy, Strategy
 from mnemo.core.refs import parse_id
 from mnemo.core.retention import spell_retention
 
 
 def settings_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = [
-        click.option("--description", help="What it is for."),
-        click.option("--keywords", metavar="A,B", help="Notes with one of these words go here."),
-        click.option("--retention", metavar="TIME", help="Like 7d, 12w, 1y or forever; a new channel has 30d."),
-        click.option("--privacy", type=one_of(Privacy), help="A private channel is searched only when asked for."),
-    ]
-    for option in reversed(options):
-        command = option(command)
+    for name, setting in reversed(SETTINGS.items()):
+        flag = name.replace("_", "-")
+        spelling = f"--{flag}/--no-{flag}" if isinstance(setting.default, bool) else f"--{flag}"
+        command = click.option(spelling, name, default=None, help=f"{setting.help}.")(command)
     return command
 
 
@@ -35,23 +42,23 @@ def channels() -> None:
 @click.pass_obj
 def list_channels(session: Session, as_json: bool) -> None:
     """List the channels, archived ones included."""
-    found = session.store.channels.all()
+    found = session.reader.channels.all()
     if as_json:
         show_json(found)
         return
-    names = {channel.id: channel.name for channel in found}
+    names, active = {channel.id: channel.name for channel in found}, session.store.channels.active()
 
     def state(channel: Channel) -> str:
         if channel.merged_into is not None:
             return f"merged into {names[channel.merged_into]}"
-        return "archived" if channel.archived else ""
+        return "archived" if channel.archived else "active" * (channel == active)
 
     rows = [
         (
             each.name,
             each.notes,
             spell_retention(each.retention_days),
-            each.privacy,
+            each.privacy + ", encrypted" * each.encrypted,
             ", ".join(each.keywords),
             state(each),
         )
@@ -60,13 +67,59 @@ def list_channels(session: Session, as_json: bool) -> None:
     show_table(["channel", "notes", "keeps", "privacy", "keywords", "state"], rows, "No channels.")
 
 
+@channels.command("show")
+@channel_argument
+@json_option
+@click.pass_obj
+def show_channel(session: Session, name: str, as_json: bool) -> None:
+    """Show all of a channel's settings."""
+    channel = session.reader.channels.get(name)
+    if as_json:
+        show_json({"name": channel.name, **plain_settings(channel)})
+    else:
+        show_facts(
+            [("name", channel.name), *spelt_settings(channel).items(), ("file", session.store.channels.file.path)]
+        )
+
+
+@channels.command()
+@channel_argument
+@json_option
+@click.pass_obj
+def use(session: Session, name: str, as_json: bool) -> None:
+    """Send all new text that names no channel here. A NAME of auto leaves it to the rules again."""
+    show_result(session.store.channels.use(name), as_json)
+
+
+@channels.command(context_settings=TAKES_ANY_TEXT)
+@click.argument("text", nargs=-1)
+@app_option
+@json_option
+@click.pass_obj
+def test(session: Session, text: tuple[str, ...], app: str | None, as_json: bool) -> None:
+    """Say where a text would go and why, and list the keywords that match more than one channel."""
+    routing = session.reader.routing
+    tested = routing.test(" ".join(text), app=app, folder=working_folder()) if text else None
+    if as_json:
+        show_json({**(as_plain_data(tested) if tested else {}), "conflicts": routing.conflicts()})
+        return
+    if tested:
+        show(tested.summary)
+        for name, words in tested.keywords.items():
+            show(f"Matches {name} by {', '.join(words)}")
+    for keyword, names in routing.conflicts().items():
+        show(f'Conflict: "{keyword}" goes to {names[0]}, and also matches {", ".join(names[1:])}')
+    if not (tested or routing.conflicts()):
+        say("No keyword matches more than one channel.")
+
+
 @channels.command()
 @click.argument("name")
 @settings_options
 @json_option
 @click.pass_obj
 def create(session: Session, /, name: str, as_json: bool, **settings: Any) -> None:
-    """Make a channel."""
+    """Make a channel. It keeps notes for 30 days unless told otherwise."""
     show_result(session.store.channels.create(name, **settings), as_json)
 
 

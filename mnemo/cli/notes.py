@@ -1,23 +1,23 @@
 """Commands on notes."""
 
-import sys
 from typing import Any
 
 import click
 
 from mnemo.cli.options import (
     Session,
+    app_option,
     channel_option,
     complete_channel,
     ids_argument,
     json_option,
     one_of,
+    working_folder,
     yes_option,
 )
-from mnemo.cli.output import confirm, say, show, show_facts, show_json, show_result
+from mnemo.cli.output import confirm, read_stdin, say, show, show_facts, show_json, show_result, show_table
 from mnemo.cli.records import show_dialogue, show_notes
 from mnemo.core import limits, phrases
-from mnemo.core.errors import MnemoError
 from mnemo.core.model import Order, State, Tier, View
 from mnemo.core.refs import kind_of
 from mnemo.core.text import counted
@@ -31,12 +31,13 @@ from mnemo.core.text import counted
 @click.option("--tier", type=one_of(Tier), help="How long it lives; mutable (the channel's retention) by default.")
 @click.option("--pin", is_flag=True, help="Keep it on top, and never let it expire.")
 @click.option("--source", "sources", multiple=True, metavar="REF", help="A message that it rests on.")
+@app_option
 @json_option
 @click.pass_obj
 def remember(session: Session, /, text: str, as_json: bool, **details: Any) -> None:
     """Save a note. A TEXT of - reads stdin."""
     text = _text_or_stdin(text)
-    saved = session.store.notes.save(text, **details)
+    saved = session.store.notes.save(text, folder=working_folder(), **details)
     note = session.store.notes.get(saved.notes[0])
     if note.text.count("[redacted]") > text.count("[redacted]"):
         say("A secret in it was replaced with [redacted].")
@@ -53,6 +54,8 @@ def remember(session: Session, /, text: str, as_json: bool, **details: Any) -> N
 @click.option("--state", type=one_of(State), default=State.ACTIVE.value, help="Active notes by default.")
 @click.option("--sort", type=one_of(Order), default=Order.NEWEST.value, help="Pinned, then newest, by default.")
 @click.option("--by-topic", is_flag=True, help="Group the notes by topic.")
+@click.option("--expiring", is_flag=True, help="Only notes that expire within a week, the soonest first.")
+@click.option("--families", is_flag=True, help="Count the notes in each key family instead.")
 @json_option
 @click.pass_obj
 def list_notes(
@@ -63,10 +66,20 @@ def list_notes(
     state: str,
     sort: str,
     by_topic: bool,
+    expiring: bool,
+    families: bool,
     as_json: bool,
 ) -> None:
     """List notes."""
-    notes = session.store.notes.all(View(channel, State(state), key, prefix, Order(sort), by_topic))
+    store = session.reader
+    if families:
+        counts = store.notes.key_families()
+        show_json(counts) if as_json else show_table(["family", "notes"], counts.items(), "No note has a key.")
+        return
+    notes = store.notes.all(View(channel, State(state), key, prefix, Order(sort), by_topic))
+    if expiring:
+        wanted = {note.id: note for note in notes}
+        notes = [wanted[each] for each in store.notes.expiring() if each in wanted]
     if as_json:
         show_json(notes)
     else:
@@ -121,6 +134,25 @@ def pin(session: Session, ids: tuple[str, ...], off: bool, as_json: bool) -> Non
 
 @click.command()
 @ids_argument
+@click.option("--to", "tier", type=one_of(Tier), help="The next tier by default: ephemeral, mutable, permanent.")
+@json_option
+@click.pass_obj
+def promote(session: Session, ids: tuple[str, ...], tier: str | None, as_json: bool) -> None:
+    """Change notes' tier. A permanent note never expires, and its text cannot change."""
+    show_result(session.store.notes.promote(ids, tier), as_json)
+
+
+@click.command()
+@ids_argument
+@json_option
+@click.pass_obj
+def renew(session: Session, ids: tuple[str, ...], as_json: bool) -> None:
+    """Start notes' retention afresh."""
+    show_result(session.store.notes.renew(ids), as_json)
+
+
+@click.command()
+@ids_argument
 @click.option("--to", "channel", required=True, metavar="NAME", shell_complete=complete_channel, help="The channel.")
 @json_option
 @click.pass_obj
@@ -163,16 +195,7 @@ def revive(session: Session, ids: tuple[str, ...], as_json: bool) -> None:
 
 
 def _text_or_stdin(text: str) -> str:
-    if text != "-":
-        return text
-    most = limits.NOTE_CHARS * 4  # bytes
-    data = sys.stdin.buffer.read(most + 1)
-    if len(data) > most:
-        raise MnemoError(f"a note can have at most {limits.NOTE_CHARS:,} characters")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise MnemoError("stdin is not UTF-8 text") from None
+    return read_stdin("a note", limits.NOTE_CHARS) if text == "-" else text
 
 
-COMMANDS = [remember, list_notes, show_one, edit, pin, move, forget, revive]
+COMMANDS = [remember, list_notes, show_one, edit, pin, promote, renew, move, forget, revive]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -29,9 +30,16 @@ class Session:
     @cached_property
     def store(self) -> "Store":
         store = self.open_store()
-        if problem := store.settings.problem:
+        for problem in filter(None, [store.settings.problem, store.vault.failure]):
             say(f"mnemo: warning: {problem}")
         return store
+
+    @cached_property
+    def reader(self) -> "Store":
+        """For commands that go on while channels.yaml is broken. Those that save are refused, and say why."""
+        if problem := self.store.channels.file.problem:
+            say(f"mnemo: warning: {problem}; the last rules that could be read still hold")
+        return self.store
 
 
 def complete_channel(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
@@ -50,11 +58,19 @@ def channel_option(description: str) -> Callable[..., Any]:
     return click.option("--channel", "-c", metavar="NAME", shell_complete=complete_channel, help=description)
 
 
+def working_folder() -> str | None:
+    try:
+        return str(Path.cwd())
+    except OSError:  # it has been removed
+        return None
+
+
 def one_of(words: Any) -> click.Choice[str]:
     return click.Choice([str(word) for word in words], case_sensitive=False)
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+app_option = click.option("--app", metavar="NAME", help="The program that it comes from, for if_app rules.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 ids_argument = click.argument("ids", nargs=-1, required=True, metavar="ID...")
 channel_argument = click.argument("name", shell_complete=complete_channel)

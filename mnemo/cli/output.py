@@ -100,6 +100,17 @@ def confirm(question: str, yes: bool) -> None:
         raise MnemoError("cancelled; nothing was changed")
 
 
+def read_stdin(what: str, most_characters: int) -> str:
+    most = most_characters * 4  # bytes
+    data = sys.stdin.buffer.read(most + 1)
+    if len(data) > most:
+        raise MnemoError(f"{what} can have at most {most_characters:,} characters")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise MnemoError("stdin is not UTF-8 text") from None
+
+
 def require_terminal() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise MnemoError("the app needs a terminal; `mnemo --help` lists the commands for scripts")

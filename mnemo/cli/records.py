@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from mnemo.cli.output import show, show_table
 from mnemo.core import phrases
-from mnemo.core.model import Conversation, Message, Note
+from mnemo.core.model import Change, Conversation, Message, Note
 
 
 def show_notes(notes: Sequence[Note], empty: str) -> None:
@@ -25,6 +25,11 @@ def show_conversations(conversations: Sequence[Conversation], empty: str) -> Non
         for each in conversations
     ]
     show_table(["ref", "conversation", "channel", "messages", "last", ""], rows, empty)
+
+
+def show_changes(changes: Sequence[Change]) -> None:
+    rows = [(each.id, phrases.local_time(each.time), each.summary, "undone" * each.undone) for each in changes]
+    show_table(["id", "time", "change", "state"], rows, "Nothing has changed yet.")
 
 
 def show_dialogue(messages: Sequence[Message], hits: Collection[str] = (), about: str | None = None) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import click
 
 from mnemo.cli.options import Session, channel_option, json_option
-from mnemo.cli.output import show, show_facts, show_json, show_result, show_table
+from mnemo.cli.output import say, show, show_facts, show_json, show_result, show_table
 from mnemo.cli.records import show_dialogue
+from mnemo.core.model import ONE_BY_ONE
 from mnemo.core.refs import Id
 
 ids_argument = click.argument("ids", nargs=-1, metavar="ID...")
@@ -15,7 +16,7 @@ all_option = click.option("--all", "everything", is_flag=True, help="Every waiti
 
 @click.group()
 def review() -> None:
-    """Decide on what was distilled."""
+    """Decide on what was distilled, flagged or suggested."""
 
 
 @review.command("list")
@@ -27,9 +28,13 @@ def list_proposals(session: Session, as_json: bool) -> None:
     if as_json:
         show_json(proposals)
         return
-    rows = [(each.id, each.kind, each.text, each.topic, " ".join(each.sources[-3:])) for each in proposals]
+    rows = [
+        (each.id, each.kind, each.text, each.reason or each.topic, " ".join(each.sources[-3:])) for each in proposals
+    ]
     empty = "Nothing is waiting. `mnemo import` and then `mnemo distill` fill the queue."
-    show_table(["id", "kind", "proposal", "topic", "sources"], rows, empty)
+    show_table(["id", "kind", "proposal", "about", "sources"], rows, empty)
+    if held := session.store.review.count_held():
+        say(f"{held:,} weaker ones are held back; `mnemo review more` adds them.")
 
 
 @review.command("show")
@@ -43,12 +48,13 @@ def show_proposal(session: Session, proposal_id: str, as_json: bool) -> None:
         show_json(detail)
         return
     facts = [("proposal", detail.proposal.text), ("goes to", detail.channel)]
+    facts += [("because", f"it {detail.proposal.reason}")] if detail.proposal.reason else []
     if note := detail.nearest:
         facts.append(
             ("replaces" if note.id == detail.proposal.replaces else "nearest", f"{note.text} (note {note.id})")
         )
     show_facts(facts)
-    show("")
+    show(f"\n{detail.diff}" if detail.diff else "")
     show_dialogue(detail.dialogue)
 
 
@@ -62,8 +68,13 @@ def show_proposal(session: Session, proposal_id: str, as_json: bool) -> None:
 def accept(
     session: Session, ids: tuple[str, ...], everything: bool, text: str | None, channel: str | None, as_json: bool
 ) -> None:
-    """Save proposals as notes."""
-    show_result(session.store.review.accept(_chosen(session, ids, everything), text=text, channel=channel), as_json)
+    """Do what proposals say. --all leaves flagged text and suggestions to share, which each need a look."""
+    chosen, queue = _chosen(session, ids, everything), session.store.review
+    if everything:
+        chosen = [each.id for each in queue.waiting() if each.kind not in ONE_BY_ONE]
+    show_result(queue.accept(chosen, text=text, channel=channel), as_json)
+    if everything and queue.count():
+        say(f"{queue.count():,} more must be accepted by id.")
 
 
 @review.command()
@@ -83,6 +94,14 @@ def reject(session: Session, ids: tuple[str, ...], everything: bool, as_json: bo
 def skip(session: Session, ids: tuple[str, ...], as_json: bool) -> None:
     """Send proposals to the back of the queue."""
     show_result(session.store.review.skip(ids), as_json)
+
+
+@review.command()
+@json_option
+@click.pass_obj
+def more(session: Session, as_json: bool) -> None:
+    """Add the best 100 of the proposals that the queue had no room for."""
+    show_result(session.store.review.more(), as_json)
 
 
 def _chosen(session: Session, ids: Sequence[str], everything: bool) -> Sequence[Id]:

@@ -5,7 +5,16 @@ from typing import Any
 
 import click
 
-from mnemo.cli.options import TAKES_ANY_TEXT, Session, complete_channel, json_option, one_of, yes_option
+from mnemo.cli.options import (
+    TAKES_ANY_TEXT,
+    Session,
+    app_option,
+    complete_channel,
+    json_option,
+    one_of,
+    working_folder,
+    yes_option,
+)
 from mnemo.cli.output import confirm, say, show, show_facts, show_json, show_result, show_table
 from mnemo.cli.records import show_conversations, show_dialogue, show_notes
 from mnemo.core import phrases
@@ -36,7 +45,7 @@ def where_options(command: Callable[..., None]) -> Callable[..., None]:
 def search(session: Session, /, query: tuple[str, ...], explain: bool, as_json: bool, **options: Any) -> None:
     """Search notes and messages."""
     text = " ".join(query)
-    found = session.store.search(text, **options)
+    found = session.reader.search(text, **options)
     if as_json:
         scores = {"scores": {ref: hit.parts for ref, hit in found.hits.items()}} if explain else {}
         show_json({"notes": found.notes, "messages": found.messages, **scores})
@@ -52,6 +61,8 @@ def search(session: Session, /, query: tuple[str, ...], explain: bool, as_json: 
     if explain and found.hits:
         show("")
         show_facts([(ref, hit.summary) for ref, hit in found.hits.items()])
+    if not session.store.vault.status().unlocked and (locked := session.store.vault.status().channels):
+        say(f"(locked, and so not searched: {', '.join(locked)})")
     if (meaning := session.store.meaning.status()).waiting and not meaning.declined:
         say(f"({meaning.summary})")
 
@@ -64,15 +75,18 @@ def search(session: Session, /, query: tuple[str, ...], explain: bool, as_json: 
 @click.option("--channel", metavar="NAME", shell_complete=complete_channel, help="Only this channel.")
 @click.option("--include-private", is_flag=True, help="Private channels and conversations too.")
 @click.option("--explain", "preview", is_flag=True, help="Say why each was given or not, and count none as used.")
+@app_option
 @json_option
 @click.pass_obj
 def recall(session: Session, /, query: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Print what an agent is given for a prompt: the pins, and what is relevant."""
-    recalled = session.store.recall(" ".join(query), **options)
+    recalled = session.reader.recall(" ".join(query), folder=working_folder(), **options)
     if as_json:
         show_json(recalled)
     elif recalled.context:
         show(recalled.context)
+    elif recalled.off:
+        say(f"Nothing is recalled: {recalled.off}")
     else:
         say("Nothing is pinned, and nothing is relevant." if not recalled.left_out else "Nothing was recalled.")
     reasons = [*recalled.why.items(), *((ref, f"left out: {why}") for ref, why in recalled.left_out.items())]
@@ -92,7 +106,7 @@ def recall(session: Session, /, query: tuple[str, ...], as_json: bool, **options
 def sources(session: Session, /, text: tuple[str, ...], as_json: bool, **options: Any) -> None:
     """Look through the record: by TEXT, with each hit in its dialogue; by --ref; or, with neither, by time."""
     about = " ".join(text)
-    page = session.store.sources.query(about, **options)
+    page = session.reader.sources.query(about, **options)
     if as_json:
         show_json(page)
         return

@@ -1,8 +1,13 @@
 """Which module holds each command. A module loads only when one of its commands is wanted."""
 
+import os
+import sys
 from importlib import import_module
+from typing import Any
 
 import click
+
+from mnemo.core.errors import LockedError
 
 MODULES = {
     "notes": "remember list show edit pin promote renew move forget revive",
@@ -25,6 +30,21 @@ MODULES = {
 
 
 class Tree(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        """In a terminal, a command that meets a locked channel asks for the passphrase and runs again."""
+        try:
+            return super().main(*arguments, **options)
+        except LockedError:
+            from mnemo.memory.vault import PASSPHRASE_VARIABLE
+
+            if not sys.stdin.isatty() or PASSPHRASE_VARIABLE in os.environ:
+                raise
+            try:
+                os.environ[PASSPHRASE_VARIABLE] = click.prompt("Passphrase", hide_input=True, err=True)
+            except click.Abort:
+                raise LockedError from None
+        return super().main(*arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted([*self.commands, *" ".join(MODULES.values()).split()])
 

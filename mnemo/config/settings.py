@@ -74,9 +74,23 @@ class SettingsFile:
         parse_settings(self.path, before)  # never write over a file that we do not understand
         document = tomlkit.parse(before)
         for name, value in values.items():
+            if cause := _fault(name, value):
+                raise MnemoError(cause)
             document[next((spelt for spelt in document if spelt.lower() == name), name)] = value
         parse_settings(self.path, after := tomlkit.dumps(document))
         replace_text(self.path, after)
+
+
+def from_text(name: str, typed: str) -> object:
+    """A setting's value as a person types it. Saving says what is wrong with one that does not fit."""
+    kind, word = _FIELDS[name].type if name in _FIELDS else str, typed.strip()
+    if get_origin(kind) is tuple:
+        return list(filter(None, map(str.strip, word.split(","))))
+    if kind is bool:
+        return {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}.get(
+            word.lower(), word
+        )
+    return int(word) if kind is int and word.isdecimal() and len(word) < 18 else word
 
 
 def parse_settings(path: Path, text: str) -> Settings:

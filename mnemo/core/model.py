@@ -76,6 +76,9 @@ class Kind(StrEnum):
     TRAIT = "trait"  # changes SOUL.md
 
 
+ONE_BY_ONE = (Kind.FLAGGED, Kind.SHARE)  # never part of "accept all"
+
+
 class Work(StrEnum):
     """The kinds of change that are looked for in the journal."""
 

@@ -3,13 +3,14 @@
 from typing import Any
 
 from mnemo.channel_file.sync import ChannelFile
-from mnemo.core.errors import LockedError, MnemoError
+from mnemo.core.errors import MnemoError
 from mnemo.core.model import Channel, Outcome, State
 from mnemo.core.retention import DEFAULT_DAYS
 from mnemo.core.text import counted
 from mnemo.db.database import Database
 from mnemo.gate import clean
 from mnemo.gate.routing import Router
+from mnemo.memory.vault import Vault
 
 _WITH_ITS_CHANNEL = "its channel was archived"
 
@@ -43,8 +44,8 @@ class Channels:
     def create(self, name: str, **settings: Any) -> Outcome:
         """Takes the settings that channels.yaml does."""
         values = {"retention_days": DEFAULT_DAYS, **_columns(settings)}
+        self._check_key(values, None)
         with self.file.mirroring(), self._db.journal.record() as change:
-            self._check_key(values, None)
             name = self._free_name(name)
             self._db.channels.add(change, name=name, **values)
             return change.finish(f"Created channel {name}")
@@ -52,9 +53,9 @@ class Channels:
     def edit(self, name: str, *, rename: str | None = None, **settings: Any) -> Outcome:
         """Changes what is given."""
         values = _columns(settings)
+        self._check_key(values, self.get(name))
         with self.file.mirroring(), self._db.journal.record() as change:
             channel = self.get(name)
-            self._check_key(values, channel)
             summary = f"Changed channel {channel.name}"
             if rename is not None and clean.channel_name(rename) != channel.name:
                 values["name"] = self._free_name(rename)
@@ -105,11 +106,8 @@ class Channels:
 
     def _check_key(self, values: dict[str, Any], channel: Channel | None) -> None:
         was = channel is not None and channel.encrypted
-        if values.get("encrypted", was) != was and not self._db.unlocked:
-            if self._db.scope.state().wrapped_key:
-                raise LockedError("encryption")
-            if not was:
-                raise MnemoError("encryption needs a key first: `mnemo encryption setup` makes one")
+        if values.get("encrypted", was) != was and (not was or self._db.scope.state().wrapped_key):
+            Vault(self._db).require_key()
 
 
 def _columns(settings: dict[str, Any]) -> dict[str, Any]:

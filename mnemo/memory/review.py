@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
 from mnemo.core.errors import MnemoError, NotFoundError, NotKeptError
-from mnemo.core.model import Author, Decision, Kind, Message, Note, Outcome, Proposal, Tier
+from mnemo.core.model import ONE_BY_ONE, Author, Decision, Kind, Message, Note, Outcome, Proposal, Tier
 from mnemo.core.refs import Id, Ids, message_id, parse_ids
 from mnemo.core.text import counted
 from mnemo.db.database import Database
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 DIALOGUE_RADIUS = 2
 CONFIDENT = 0.8
-ONE_BY_ONE = (Kind.FLAGGED, Kind.SHARE)  # never part of "accept all"
 _OF_DOCUMENTS = (Kind.PROFILE, Kind.TRAIT)
 _OF_PAIRS = {Kind.DUPLICATE: DUPLICATE, Kind.REPLACEMENT: REPLACED}
 

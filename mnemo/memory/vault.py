@@ -39,12 +39,12 @@ class Vault:
         self._db = db
         self._tried: object = None  # how the key stood when it was last looked for
         self._from_keyring = False
-        self._failure: str | None = None
+        self.failure: str | None = None  # of the last try to find the key
 
     def status(self) -> VaultStatus:
         db = self._db
         names, state = [each.name for each in db.channels.all() if each.encrypted], db.scope.state()
-        problem = None if db.unlocked else self._failure
+        problem = None if db.unlocked else self.failure
         if names and not state.wrapped_key:
             problem = f"{', '.join(names)} takes no text until `mnemo encryption setup` has made a key"
         elif state.unsettled:
@@ -88,7 +88,7 @@ class Vault:
         db, state = self._db, self._db.scope.state()
         if state.wrapped_key is None:
             raise MnemoError("there is no key yet: `mnemo encryption setup` makes one")
-        db.cipher = Cipher.unwrap(state.wrapped_key, passphrase)
+        db.cipher, self.failure = Cipher.unwrap(state.wrapped_key, passphrase), None
         self._settle()
         if remember and not state.in_keyring:
             with _keyring() as keyring:
@@ -108,6 +108,17 @@ class Vault:
         db.cipher, self._tried = None, (state.wrapped_key, _NOT_THERE)
         return Outcome("Locked", None)
 
+    def require_key(self) -> None:
+        """With a passphrase in the environment, the key is made when it is first needed."""
+        self._db.catch_up()
+        if self._db.unlocked:
+            return
+        if self._db.scope.state().wrapped_key:
+            raise LockedError("encryption")
+        if not (passphrase := os.environ.get(PASSPHRASE_VARIABLE)):
+            raise MnemoError("encryption needs a key first: `mnemo encryption setup` makes one")
+        self.set_up(passphrase)
+
     def catch_up(self) -> None:
         """Takes the key from the environment or the keyring, and follows what other processes lock and unlock."""
         db, state = self._db, self._db.scope.state()
@@ -118,7 +129,10 @@ class Vault:
             try:
                 self._find_key(state.wrapped_key, bool(state.in_keyring))
             except MnemoError as error:
-                self._failure = f"the encrypted channels stay locked: {error}"
+                self.failure = f"the encrypted channels stay locked: {error}"
+        if not state.wrapped_key and os.environ.get(PASSPHRASE_VARIABLE) and self.status().channels:
+            with suppress(MnemoError):  # `status` says that there is no key
+                self.require_key()
         if state.unsettled and db.unlocked:
             self._settle()
 
