@@ -42,10 +42,11 @@ class Folder:
         """A missing file is empty."""
         return plain(self._saved(name))
 
-    def update(self, name: str, change: Callable[[str], str]) -> tuple[str, str]:
+    def update(self, name: str, change: Callable[[str], str], drop_empty: bool = False) -> tuple[str, str]:
         """Saves `change` of the latest text, and returns the texts before and after.
 
         `change` runs again if the file is saved meanwhile, so it must have no effects of its own.
+        With `drop_empty`, a file that is left empty is removed, unless it is a link.
         """
         old = self._saved(name)
         new = self._changed(name, old, change)
@@ -55,6 +56,9 @@ class Folder:
             for _ in range(ATTEMPTS):
                 if (latest := self._saved(name)) != old:
                     old, new = latest, self._changed(name, latest, change)
+                if drop_empty and old and not new and not (self.root / name).is_symlink():
+                    (self.root / name).unlink()
+                    return plain(old), ""
                 if new == old or self._replace(name, old, new):
                     return plain(old), plain(new)
         raise StorageError(f"another program keeps changing {name}: try again")
@@ -79,10 +83,6 @@ class Folder:
             raise MnemoError(f"{shown} is reached through a link, which only the owner may follow")
         return str(given)
 
-    def same_file(self, name: str, other: str) -> bool:
-        """Whether two names lead to one file. Letter case is ignored, as it is by some file systems."""
-        return str(self._target(name)).casefold() == str(self._target(other)).casefold()
-
     def _target(self, name: str) -> Path:
         return Path(os.path.realpath(self.root / name))
 
@@ -91,9 +91,9 @@ class Folder:
 
     def _changed(self, name: str, old: str, change: Callable[[str], str]) -> str:
         new = change(plain(old))
-        _check_size(name, plain(new))  # ahead of the comparison, which takes longer
+        check_size(name, plain(new))  # ahead of the comparison, which takes longer
         new = rewrite(old, new)
-        _check_size(name, new)
+        check_size(name, new)
         return new
 
     def _replace(self, name: str, old: str, new: str) -> bool:
@@ -124,7 +124,7 @@ def _is_markdown(name: str) -> bool:
     return name.lower().endswith(".md")
 
 
-def _check_size(name: str, text: str) -> None:
+def check_size(name: str, text: str) -> None:
     try:
         if len(text) > MAX_BYTES or len(text.encode()) > MAX_BYTES:
             raise MnemoError(f"{name} would be larger than {MAX_BYTES:,} bytes")

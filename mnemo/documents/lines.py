@@ -4,11 +4,13 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 BOM = "\ufeff"
 LINE_END = re.compile(r"\r\n?|\n")
 MAX_DEPTH = 8  # of the search for matching lines; it keeps the time near linear on any text
+
+Line = TypeVar("Line", str, int)
 
 
 class Change(NamedTuple):
@@ -69,6 +71,23 @@ def differences(old: list[str], new: list[str], offset: int = 0, depth: int = 0)
     return changes
 
 
+def unified_diff(name: str, before: str, after: str, context: int = 2) -> str:
+    old = split_lines(before)
+    changes = differences(old, split_lines(after))
+    shown = [f"--- {name}", f"+++ {name}"] if changes else []
+    done = growth = 0
+    for (start, end, lines), limit in zip(changes, [*(each.start for each in changes[1:]), len(old)], strict=False):
+        first, done = max(done, start - context), min(limit, end + context)
+        length, grown = done - first, len(lines) - (end - start)
+        shown.append(
+            f"@@ -{first + bool(length)},{length} +{first + growth + bool(length + grown)},{length + grown} @@"
+        )
+        for sign, part in ((" ", old[first:start]), ("-", old[start:end]), ("+", lines), (" ", old[end:done])):
+            shown += [sign + line for line in part]
+        growth += grown
+    return "\n".join(shown)
+
+
 def _common_start(old: list[str], new: list[str]) -> int:
     unequal = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
     return next(unequal, min(len(old), len(new)))
@@ -76,7 +95,7 @@ def _common_start(old: list[str], new: list[str]) -> int:
 
 def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     """Both positions of the most lines that occur once in each text, and in the same order."""
-    in_old, in_new = _unique(old), _unique(new)
+    in_old, in_new = unique(old), unique(new)
     run_ends: list[int] = []  # for each length, the lowest position in `new` at which such a run ends
     previous: dict[int, int] = {}
     for at in (in_new[line] for line in in_old if line in in_new):
@@ -91,6 +110,7 @@ def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     return anchors[::-1]
 
 
-def _unique(lines: list[str]) -> dict[str, int]:
+def unique(lines: list[Line]) -> dict[Line, int]:
+    """The position of each line that occurs once."""
     counts = Counter(lines)
     return {line: at for at, line in enumerate(lines) if counts[line] == 1}

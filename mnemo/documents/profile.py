@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from mnemo.core.errors import MnemoError
 from mnemo.core.phrases import local_time
-from mnemo.core.text import counted, shorten, storable
+from mnemo.core.text import counted, digest, shorten, storable
 from mnemo.documents.lines import apply, plain
 from mnemo.documents.modes import NUMBER, SINCE, Mode, default_profile
 from mnemo.documents.page import Page
@@ -22,6 +22,11 @@ class Row:
     expires: datetime | None
     line: int  # from 1
     protected: bool
+
+    @property
+    def mark(self) -> int:
+        """Tells the row apart after others have come or gone, which its index does not."""
+        return digest(*filter(None, self.values.values()))
 
 
 @dataclass(frozen=True)
@@ -45,14 +50,24 @@ def parse_profile(text: str, mode: Mode, now: datetime) -> Profile:
     shown: set[int] = set()
     for schema in mode.sections:
         sheet = Sheet(page, schema, now)
-        rows = [_row(index, record, sheet.columns) for index, record in enumerate(sheet.records)]
-        sections.append(Section(schema.name, sheet.columns, rows, schema.cap, schema.ttl))
+        sections.append(Section(schema.name, sheet.columns, _rows(sheet), schema.cap, schema.ttl))
         for table in sheet.tables:
             shown.update((table.start, table.start + 1), table.rows)
         for lines in sheet.sections:
             if all(at in shown or page.is_blank(at) for at in lines[1:]):
                 shown.update(lines)
     return Profile(sections, page.without(shown))
+
+
+def section_rows(text: str, mode: Mode, section: str, now: datetime) -> list[Row]:
+    return _rows(Sheet(Page(text), mode.section(section), now))
+
+
+def as_of(text: str, mode: Mode, now: datetime) -> str:
+    """The text without the rows that have expired, and with each row's number its index."""
+    page = Page(text)
+    sheets = [Sheet(page, schema, now) for schema in mode.sections]
+    return apply(text, [change for sheet in sheets for change in sheet.changes(sheet.records, {})])
 
 
 def shortcut_entry(mode: Mode, section: str, key: str, value: str) -> dict[str, str]:
@@ -103,16 +118,25 @@ def remove_rows(
 ) -> tuple[str, int]:
     """The new text, and how many rows matched. Indices, if given, are used in place of keys."""
     sheet = Sheet(Page(text), mode.section(section), now)
-    if indices:
-        gone = {_at(sheet, index) for index in indices}
-    else:
-        wanted = {_clean(key).lower() for key in keys or ()} - {""}
-        if not wanted:
-            raise MnemoError("give the keys or the indices of the rows to remove")
-        gone = {record for record in sheet.records if _key(sheet, record.cells) in wanted}
-    if not gone:
+    if not (gone := _chosen(sheet, keys, indices)):
         return text, 0
     return apply(text, sheet.changes([record for record in sheet.records if record not in gone], {})), len(gone)
+
+
+def find_rows(
+    text: str, mode: Mode, section: str, now: datetime, keys: Sequence[str], indices: Sequence[int]
+) -> list[Row]:
+    sheet = Sheet(Page(text), mode.section(section), now)
+    chosen = _chosen(sheet, keys, indices)
+    return [_row(index, record, sheet.columns) for index, record in enumerate(sheet.records) if record in chosen]
+
+
+def _chosen(sheet: Sheet, keys: Sequence[str] | None, indices: Sequence[int] | None) -> set[Record]:
+    if indices:
+        return {_at(sheet, index) for index in indices}
+    if not (wanted := {_clean(key).lower() for key in keys or ()} - {""}):
+        raise MnemoError("give the keys or the indices of the rows to remove")
+    return {record for record in sheet.records if _key(sheet, record.cells) in wanted}
 
 
 def _within_cap(records: list[Record], edits: dict[Record, dict[str, str]], cap: int | None) -> list[Record]:
@@ -149,6 +173,10 @@ def _read_entry(sheet: Sheet, entry: Mapping[str, str]) -> dict[str, str]:
                 f"{sheet.schema.name} has no column {shorten(given, 40)!r}: use {', '.join(sheet.columns)}"
             )
     return values
+
+
+def _rows(sheet: Sheet) -> list[Row]:
+    return [_row(index, record, sheet.columns) for index, record in enumerate(sheet.records)]
 
 
 def _row(index: int, record: Record, columns: tuple[str, ...]) -> Row:

@@ -21,6 +21,16 @@ def protected_spans(text: str) -> list[tuple[int, int]]:
     return [(block.start, block.end) for block in find_blocks(text)[0]]
 
 
+def split_instructions(text: str) -> tuple[list[str], str]:
+    """What each block says, without its tags, and the text outside the blocks."""
+    spans = protected_spans(text)
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    said = (TAG.sub("", text[start:end]).strip() for start, end in spans)
+    return list(filter(None, said)), "".join(
+        text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
+    )
+
+
 def find_blocks(text: str) -> tuple[list[Block], list[int]]:
     """The outermost blocks, and the positions of closing tags that close nothing."""
     blocks, strays = [], []

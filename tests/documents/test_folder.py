@@ -64,14 +64,6 @@ def test_the_owner_may_name_a_file_elsewhere(folder, tmp_path):
 
 
 @posix
-def test_other_names_of_the_profile_are_recognised(folder):
-    assert folder.same_file("user.md", "USER.md")
-    assert not folder.same_file("notes/me.md", "USER.md")
-    (folder.root / "USER.md").symlink_to("notes/me.md")
-    assert folder.same_file("notes/me.md", "USER.md")
-
-
-@posix
 def test_a_read_only_file_and_a_pipe_are_refused(folder):
     (folder.root / "a.md").touch(0o444)
     os.mkfifo(folder.root / "b.md")
