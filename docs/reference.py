@@ -1,10 +1,13 @@
-"""Remakes commands.md and keys.md from the code: python docs/reference.py"""
+"""Remakes commands.md, keys.md and settings.md from the code: python docs/reference.py"""
 
+import json
+from dataclasses import fields
 from pathlib import Path
 
 import click
 
 from mnemo.cli.commands import mnemo
+from mnemo.config.settings import Settings
 from mnemo.tui.actions import ACTIONS, GROUP_TITLES
 
 MADE = "<!-- Made by docs/reference.py. -->"
@@ -30,6 +33,15 @@ forget = "x,delete"
 ```
 
 A key that is unknown, or taken by another action of the same pane, is named at start-up and left out.
+"""
+SETTINGS = f"""{MADE}
+# Settings
+
+They are in `config.toml`, in the home, beside the [theme](app.md#themes), the [keys](keys.md), and the tables for
+[language models](language-models.md) and [Algorand](algorand.md).
+
+| setting | default | meaning |
+|---|---|---|
 """
 
 
@@ -60,8 +72,22 @@ def key_tables():
     return "\n".join(lines)
 
 
+def setting_rows():
+    described = [each for each in fields(Settings) if each.metadata]
+    choices = {each.name: "".join(f" `{word}`" for word in each.metadata["choices"]) for each in described}
+    return "".join(
+        f"| `{each.name}` | `{json.dumps(each.default)}` | {each.metadata['help']}{choices[each.name] and ':'}"
+        f"{choices[each.name]} |\n"
+        for each in described
+    )
+
+
 def pages():
-    return {"commands.md": f"{COMMANDS}{describe(mnemo, 'mnemo')}\n", "keys.md": f"{KEYS}{key_tables()}\n"}
+    return {
+        "settings.md": SETTINGS + setting_rows(),
+        "commands.md": f"{COMMANDS}{describe(mnemo, 'mnemo')}\n",
+        "keys.md": f"{KEYS}{key_tables()}\n",
+    }
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ _ALL_WITH_ALL = 200_000_000  # pairs, which take a few seconds
 _BUCKET_ROWS = 1_000
 _BLOCK_CELLS = 8_000_000
 _WORD_DIMENSIONS = 256
+_NEGATIONS = {"don", "doesn", "t", "not", "never"}  # a note is compared with its opposite too
 
 
 def word_vectors(texts: Sequence[str]) -> Array:
@@ -21,8 +22,10 @@ def word_vectors(texts: Sequence[str]) -> Array:
     vectors = np.zeros((len(texts), _WORD_DIMENSIONS), np.float32)
     for row, text in enumerate(texts):
         words = query_terms(text)
-        for code in {crc32(word[:5].encode(errors="replace")) for word in telling(words) or words}:
-            vectors[row, code % _WORD_DIMENSIONS] += 1 if code >> 31 else -1
+        stems = {word[:5] if word.isalpha() else word for word in telling(words) or words} - _NEGATIONS
+        for code in (crc32(stem.encode(errors="replace")) for stem in stems):
+            for part in (code, code >> 16):  # two places, so that two words rarely look like one
+                vectors[row, part % _WORD_DIMENSIONS] += 1 if part & 0x8000 else -1
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1)
     return vectors
 

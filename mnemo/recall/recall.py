@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 MOST_NOTES, MOST_MESSAGES = 8, 4
 _CONSIDERED = 24
+_FEW_NOTES = 500
 _MOST_LISTED = 500  # pins, or notes of a key family
 _PINS_FIRST = 0.6  # of the budget, when relevant notes want room too
 
@@ -101,11 +102,12 @@ class Recall:
         if CHATTER.issuperset(telling(Query.parse(query).words)):
             return choice
         found = self._finder().search(query, where, _CONSIDERED, _CONSIDERED)
+        has_few_notes = sum(self._db.notes.count_by_topic(State.ACTIVE, None).values()) < _FEW_NOTES
 
         def choose(items: Sequence[Note | Message], most: int, barred: dict[str, str]) -> None:
             for item in items:
                 ref, hit = ref_of(item), found.hits[ref_of(item)]
-                if not _is_relevant(hit, item):
+                if not _is_relevant(hit, isinstance(item, Note), has_few_notes):
                     choice.left_out[ref] = "too little in common with the prompt"
                 elif reason := barred.get(ref) or (situation.bars(item) if most else "better ones came first"):
                     choice.left_out[ref] = reason
@@ -142,15 +144,14 @@ class Recall:
         return barred
 
 
-def _is_relevant(hit: "Hit", item: Note | Message) -> bool:
+def _is_relevant(hit: "Hit", is_note: bool, has_few_notes: bool) -> bool:
     """Search returns its best, however poor. Recall is unasked for, so it needs enough in common with the prompt.
 
-    There are far more messages than notes, and so more of them match by chance.
+    The more texts there are, the more of them match by chance, and there are far more messages than notes.
     """
-    is_note = isinstance(item, Note)
     if hit.similarity is None:
         return hit.coverage >= (0.25 if is_note else 0.45)
-    return hit.similarity + hit.coverage / 2 >= (0.4 if is_note else 0.5)
+    return hit.similarity + hit.coverage / 2 >= (0.5 if not is_note else 0.36 if has_few_notes else 0.4)
 
 
 def _pack(context: Context, choice: _Choice, pins: list[Note], query: str, given: Collection[str]) -> Recalled:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mnemo import MergeRequest, MnemoError, Store
+from mnemo.db import cipher
 
 channel = st.sampled_from(["general", "work", "a", "b"])
 text = st.sampled_from(["One", "Two", "北京 C++", "I prefer tabs over spaces."])
@@ -39,6 +40,13 @@ steps = st.lists(
             st.sampled_from(["archive", "restore", "clear"]),
             channel,
         ),
+        step(lambda store, some, tier: store.notes.promote(some, tier), ids, st.sampled_from([None, "ephemeral"])),
+        step(lambda store, name, on: store.channels.edit(name, encryption=on, keywords="two"), channel, st.booleans()),
+        step(lambda store, new, name: store.assistant().remember(new, key=name), text, key),
+        step(lambda store, to: store.conversations.move("conversation:1", to), channel),
+        step(lambda store, on: store.conversations.mark_private("conversation:1", on), st.booleans()),
+        step(lambda store: store.consolidation.run()),
+        step(lambda store: store.agents.clear()),
         step(lambda store, old, new: store.channels.rename(old, new), channel, channel),
         step(
             lambda store, *a: store.merge.apply(MergeRequest(*a)),
@@ -57,10 +65,17 @@ steps = st.lists(
     min_size=3,
     max_size=14,
 )
-TABLES = ["note", "note_source", "revision", "channel", "conversation", "message", "proposal", "proposal_source"]
+TABLES = ["note", "note_source", "revision", "channel", "conversation", "message"]
+QUEUE = ["proposal", "proposal_source"]
+
+
+@pytest.fixture(autouse=True)
+def cheap_guesses(monkeypatch):
+    monkeypatch.setattr(cipher, "_COST", 2**4)
 
 
 def fill(store):
+    store.vault.set_up("correct horse")
     store.remember("One", channel="a", key="k")
     store.remember("Two", channel="b", key="k")
     store.remember("One", channel="b", key="user-home")
@@ -79,7 +94,15 @@ def assert_consistent(store):
     assert counted == sql(home, "SELECT channel, state, topic, count(*) FROM note GROUP BY 1, 2, 3 ORDER BY 1, 2, 3")
     for index in ("note_words", "message_words"):
         sql(home, f"INSERT INTO {index} ({index}, rank) VALUES ('integrity-check', 1)")
-    assert store.damage() == []
+    for kind in ("note", "message"):
+        covered = f"SELECT owner FROM {kind}_vector UNION SELECT owner FROM {kind}_unembedded ORDER BY 1"
+        assert sql(home, covered) == sql(home, f"SELECT id FROM {kind}_in_clear ORDER BY 1")
+    counted = sql(home, "SELECT conversation, messages FROM conversation_count WHERE messages ORDER BY 1")
+    assert counted == sql(home, "SELECT conversation, count(*) FROM message GROUP BY 1 ORDER BY 1")
+    for table, field in (("note", "text"), ("conversation", "name")):
+        mismatched = f"JOIN channel ON channel.id = channel WHERE encrypted != (typeof({table}.{field}) = 'blob')"
+        assert sql(home, f"SELECT * FROM {table} {mismatched}") == []
+    assert (store.damage(), store.problems()) == ([], [])
     assert not any(each.archived and each.notes for each in store.channels.all())
     assert not store.channels.get(store.remember("There is always somewhere to save").channel).archived
 
@@ -89,11 +112,18 @@ def assert_consistent(store):
 def test_undoing_everything_restores_every_row(chosen):
     with tempfile.TemporaryDirectory() as folder, Store.open(Path(folder, "home")) as store:
         fill(store)
-        start, before = store.history.last(), [sql(store.home.path, f"SELECT * FROM {table}") for table in TABLES]
+        home, start = store.home.path, store.history.recent(1)[0].id
+        before = {table: sql(home, f"SELECT * FROM {table}") for table in TABLES + QUEUE}
         play(store, chosen)
-        while store.history.last() != start:
-            assert store.undo().left_alone == []
-        assert [sql(store.home.path, f"SELECT * FROM {table}") for table in TABLES] == before
+        was_encrypted = sql(home, "SELECT 1 FROM inverse WHERE field = 'encrypted'")
+        for change in store.history.recent(100):
+            if change.id > start:
+                assert store.undo(change.id).left_alone == []
+        # Encrypting drops proposals for good, and consolidation's own are not changes.
+        for table in TABLES:
+            assert sql(home, f"SELECT * FROM {table}") == before[table]
+        for table in [] if was_encrypted else QUEUE:
+            assert set(sql(home, f"SELECT * FROM {table}")) >= set(before[table])
         assert_consistent(store)
 
 
