@@ -7,7 +7,7 @@ from mnemo.algorand.handler import Handler
 from mnemo.algorand.identity import Identity, create_identity, import_identity, load_identity
 from mnemo.algorand.inbox import Incoming
 from mnemo.algorand.node import Node, NodeError
-from mnemo.algorand.publishing import PUBLISH_WARNING, Published
+from mnemo.algorand.publishing import PUBLISH_WARNING, Published, key_is_taken
 from mnemo.algorand.reading import BadRecord, ChainNote, ChainNotes
 from mnemo.algorand.sending import Answer
 
@@ -28,6 +28,7 @@ __all__ = [
     "Published",
     "create_identity",
     "import_identity",
+    "key_is_taken",
     "load_identity",
     "open_envelope",
 ]

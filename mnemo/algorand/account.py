@@ -1,6 +1,6 @@
 """The front door to everything that needs a node."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from mnemo.algorand import files, inbox, layout
@@ -23,16 +23,30 @@ class Account:
         self._folder, self._node = folder, node
         self._sender = Sender(folder, node, self.identity)
 
-    def publish(self, key: str, text: str, permanent: bool = False) -> Published:
+    def publish(
+        self, key: str, text: str, permanent: bool = False, before_sending: Callable[[], object] = lambda: None
+    ) -> Published:
         """Creates or updates the note. Show the owner PUBLISH_WARNING first."""
         with files.locked(self._folder):
-            publisher = self._publisher(key)
+            publisher = self._publisher(key, before_sending)
             return publisher.permanent(text) if permanent else publisher.mutable(text)
 
     def destroy(self, key: str) -> bool:
         """Destroys a mutable note's asset. False if it was published from here and is gone already."""
         with files.locked(self._folder):
             return self._publisher(key).destroy()
+
+    def ledger(self) -> str:
+        return Chain(self._node).ledger(self.identity.address)
+
+    def assets(self) -> dict[int, str]:
+        """The live memory assets, each with a key that `destroy` takes: its own, or the short form in its name."""
+        named = Reader(Chain(self._node), self.identity).assets()
+        return {asset: name.removeprefix("mem:") for name, assets in named.items() for asset in assets}
+
+    def spendable(self) -> float:
+        """In ALGO. Below 0 while the account lacks its minimum balance."""
+        return Chain(self._node).holdings(self.identity.address).spendable / 1e6
 
     def read_notes(self) -> ChainNotes:
         return Reader(Chain(self._node), self.identity).everything()
@@ -57,6 +71,6 @@ class Account:
         """Sends the handler's answer, or says why not. After an error, leave the message unacknowledged."""
         return self._sender.respond(message, handler)
 
-    def _publisher(self, key: str) -> Publisher:
+    def _publisher(self, key: str, before_sending: Callable[[], object] = lambda: None) -> Publisher:
         layout.check_key(key)
-        return Publisher(self._folder, Chain(self._node), self.identity, key)
+        return Publisher(self._folder, Chain(self._node), self.identity, key, before_sending)

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from mnemo.config.files import read_text, replace_text
 from mnemo.config.home import Home
 from mnemo.core.errors import MnemoError, StorageError
@@ -21,27 +23,19 @@ def reading(path: Path) -> Iterator[dict[str, Any]]:
 
 
 def write(path: Path, fields: dict[str, Any]) -> None:
-    _create(path.parent)
     replace_text(path, json.dumps(fields, indent=2) + "\n")
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """One writer at a time, among threads and processes. The system frees the lock of one that dies."""
-    import fcntl  # here, so that envelopes open on Windows too
-
-    _create(folder)
-    try:
-        lock = (folder / "lock").open("a")
-    except OSError as error:
-        raise StorageError(f"cannot write in {folder}: {error.strerror}") from None
-    with lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-
-
-def _create(folder: Path) -> None:
+    lock = FileLock(folder / "lock", mode=0o600)
     try:
         Home(folder).create()
+        lock.acquire()
     except OSError as error:
-        raise StorageError(f"cannot create {folder}: {error.strerror}") from None
+        raise StorageError(f"cannot write in {folder}: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()

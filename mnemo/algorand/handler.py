@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -52,10 +53,17 @@ class Handler:
             raise MnemoError(f"the handler did not finish in {self.timeout:g} s") from None
         finally:
             if process.returncode is None:
-                with suppress(ProcessLookupError, PermissionError):  # it has ended meanwhile
-                    os.killpg(process.pid, signal.SIGKILL)  # with the programs that it started
-                process.wait()
+                _kill(process)
         return output.decode("utf-8-sig", errors="replace").strip()
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError, PermissionError):  # it has ended meanwhile
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)  # with the programs that it started
+    process.wait()
 
 
 def _exchange(process: subprocess.Popen[bytes], text: str) -> bytes:

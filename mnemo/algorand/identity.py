@@ -43,7 +43,7 @@ def import_identity(folder: Path, source: Path) -> Identity:
 
 def load_identity(folder: Path) -> Identity:
     if not (folder / FILE).exists():
-        raise NotFoundError("there is no Algorand identity yet: create or import one")
+        raise NotFoundError("there is no Algorand identity yet: `mnemo algorand init` makes one")
     return _read(folder / FILE)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mnemo.algorand import files
 from mnemo.algorand.contacts import Contact, Contacts
-from mnemo.algorand.encoding import json_object, label
+from mnemo.algorand.encoding import json_object
 from mnemo.algorand.envelope import STANDARD, WITH_PSK, Envelope
 from mnemo.algorand.identity import Identity
 from mnemo.algorand.node import Chain
@@ -36,7 +36,7 @@ class Incoming:
 def receive(folder: Path, chain: Chain, identity: Identity) -> Iterator[Incoming]:
     address, progress = identity.address, Progress.load(folder)
     contacts = {contact.address: contact for contact in Contacts(folder).list()}
-    network = label(chain.params.gh, address)
+    network = chain.ledger(address)
     cursor = tuple(progress.cursors.get(network, (0, 0)))
     records = chain.search(
         address=address, address_role="receiver", txn_type="pay", note_prefix=STANDARD[:1], min_round=cursor[0]

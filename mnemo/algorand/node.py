@@ -15,6 +15,7 @@ from algosdk.error import AlgodHTTPError, AlgodResponseError, IndexerHTTPError
 from algosdk.v2client.algod import AlgodClient
 from algosdk.v2client.indexer import IndexerClient
 
+from mnemo.algorand.encoding import label
 from mnemo.core.errors import MnemoError
 from mnemo.core.text import printable, shorten
 
@@ -80,6 +81,10 @@ class Chain:
                 f'the node is on "{_quoted(self.params.gen)}": mnemo works only on a LocalNet '
                 f"({', '.join(LOCAL_NETWORKS)})"
             )
+
+    def ledger(self, address: str) -> str:
+        """Names an account on this network. A LocalNet that was reset to a new genesis is another network."""
+        return label(self.params.gh, address)
 
     def holdings(self, address: str) -> Holdings:
         """From algod, which never lags."""

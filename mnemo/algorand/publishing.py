@@ -1,6 +1,7 @@
 # mypy: disable-error-code="no-untyped-call"
 """Puts one note on the chain, or destroys its asset."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from mnemo.algorand.identity import Identity
 from mnemo.algorand.node import Chain, NodeError
 from mnemo.algorand.outbox import Outbox, Receipt, payment
 from mnemo.algorand.reading import ChainNote, Reader
-from mnemo.core.errors import NotFoundError
+from mnemo.core.errors import MnemoError, NotFoundError
 
 PUBLISH_WARNING = (
     "What is published can never be erased from the chain, even by destroying its asset. "
@@ -29,10 +30,16 @@ class Published:
     changed: bool  # False if the chain held this already, perhaps from an attempt that was interrupted
 
 
+def key_is_taken(key: str) -> MnemoError:
+    return MnemoError(f'a permanent note was published under the key "{key}", and that happens once: use another key')
+
+
 class Publisher:
-    def __init__(self, folder: Path, chain: Chain, identity: Identity, key: str) -> None:
+    def __init__(
+        self, folder: Path, chain: Chain, identity: Identity, key: str, before_sending: Callable[[], object]
+    ) -> None:
         self._folder, self._chain, self._identity, self._key = folder, chain, identity, key
-        self._address = identity.address
+        self._address, self._before_sending = identity.address, before_sending
         self._reader = Reader(chain, identity)
         # An update that leaves out a role gives it up for good.
         self._roles = dict.fromkeys(("manager", "reserve", "freeze", "clawback"), self._address)
@@ -40,11 +47,13 @@ class Publisher:
     def permanent(self, text: str) -> Published:
         notes = layout.permanent_notes(self._identity, self._key, text)
         outbox = self._outbox("permanent")
-        receipt = outbox.settle(label(text))
-        if held := self._holding(text, self._reader.permanent_note(self._key), receipt):
+        receipt, indexed = outbox.settle(label(text)), self._reader.permanent_note(self._key)
+        if held := self._holding(text, indexed, receipt):
             return Published(self._key, None, held, changed=False)
+        if receipt or indexed:
+            raise key_is_taken(self._key)
         payments = [payment(self._chain, self._address, self._address, note) for note in notes]
-        return self._published(None, outbox.send(label(text), outbox.sign(payments)))
+        return self._published(None, self._send(outbox, label(text), payments))
 
     def mutable(self, text: str) -> Published:
         notes = layout.mutable_notes(self._identity, self._key, text)
@@ -62,7 +71,7 @@ class Publisher:
         updates: list[Transaction] = [
             AssetUpdateTxn(self._address, self._chain.params, asset_id, note=note, **self._roles) for note in notes
         ]
-        return self._published(asset_id, outbox.send(label(text), outbox.sign(updates)))
+        return self._published(asset_id, self._send(outbox, label(text), updates))
 
     def destroy(self) -> bool:
         outbox = self._outbox("mutable")
@@ -92,16 +101,21 @@ class Publisher:
             note=note,
             **self._roles,
         )
-        receipt = outbox.send(intent, outbox.sign([creation], ASSET_DEPOSIT))
+        receipt = self._send(outbox, intent, [creation], ASSET_DEPOSIT)
         if assets := self._assets():
             return assets[0], receipt
         raise NodeError(f"algod confirmed {receipt.transactions[0]}, but does not list its asset")
+
+    def _send(self, outbox: Outbox, intent: str, transactions: list[Transaction], deposit: int = 0) -> Receipt:
+        signed = outbox.sign(transactions, deposit)
+        self._before_sending()
+        return outbox.send(intent, signed)
 
     def _assets(self) -> list[int]:
         return self._reader.assets().get(layout.asset_name(self._key), [])
 
     def _outbox(self, tier: str) -> Outbox:
-        return Outbox(self._folder, self._chain, self._identity, f"{tier} {self._key}")
+        return Outbox(self._folder, self._chain, self._identity, f"{tier} {layout.asset_name(self._key)}")
 
     def _published(self, asset_id: int | None, receipt: Receipt) -> Published:
         return Published(self._key, asset_id, tuple(receipt.transactions), changed=True)

@@ -4,6 +4,7 @@ from mnemo.core import phrases
 from mnemo.core.model import Author, State
 from mnemo.core.text import counted, one_line
 from mnemo.memory.notes import NoteDetail
+from mnemo.memory.published import describe
 
 EXCERPT_CHARS = 320
 _WRITTEN = {
@@ -24,6 +25,7 @@ def facts(detail: NoteDetail) -> list[tuple[str, str]]:
         life += f", in favour of note {note.successor}" if note.successor else ""
     names = [f"id {note.id}", *([f"key {note.key}"] if note.key else []), f"topic {note.topic}", life]
     lines = [("note", " · ".join(names)), ("channel", f"{note.channel}, {note.routed}")]
+    lines += [("on chain", describe(each)) for each in detail.onchain]
 
     for message in reversed(detail.sources):
         place = f'"{phrases.conversation_name(message)}", message {message.position} ({message.ref})'

@@ -11,6 +11,7 @@ from mnemo.core.retention import SOON_DAYS, spell_retention
 from mnemo.core.text import counted, shorten
 from mnemo.db.database import Database
 from mnemo.db.notes import Outline
+from mnemo.db.publications import Publication, Publications
 from mnemo.gate import clean
 from mnemo.gate.drafts import Draft, draft
 from mnemo.gate.notes import NoteGate
@@ -29,6 +30,7 @@ class NoteDetail:
     sources_gone: int
     revisions: list[Revision]
     changes: list[Change]
+    onchain: list[Publication]
 
 
 class Notes:
@@ -71,6 +73,7 @@ class Notes:
                 sources_gone=len(note.sources) - len(present),
                 revisions=self._db.notes.revisions(note.id),
                 changes=self._db.journal.of_note(note.id, HISTORY_LENGTH),
+                onchain=self._db.tables(Publications).of_notes([note.id]),
             )
 
     def save(

@@ -87,7 +87,7 @@ def row(txn, confirmed_round=ROUND + 1, offset=0, created=None):
         "intra-round-offset": offset,
         "round-time": TIME,
         **({"note": to_base64(txn.note)} if txn.note else {}),
-        **({"created-asset-index": created} if created else {}),
+        **({"created-asset-index": created} if created and txn.type == "acfg" and not txn.index else {}),
         **detail,
     }
 
@@ -147,6 +147,10 @@ class Canned(HTTPServer):
         self.replies = {}
         self.says(params=params(), account=holdings(), submit=ACCEPTED, pending=self.confirmed_if_sent, search=page())
         threading.Thread(target=self.serve_forever, args=(0.002,), daemon=True).start()
+
+    def configure(self, store, **more):
+        """Points a store at this server, so that no default address is ever asked."""
+        store.settings.save(algorand={"algod_url": self.node.algod_url, "indexer_url": self.node.indexer_url, **more})
 
     def says(self, **replies):
         self.replies |= {route: reply if isinstance(reply, list) else [reply] for route, reply in replies.items()}

@@ -130,7 +130,15 @@ def test_a_change_by_another_program_is_noticed(publish, server, alice):
     theirs = pay(address, address, *layout.permanent_notes(alice.identity, "k", "theirs"))
     server.lists(rows([*server.sent, theirs]))
     assert not publish("theirs").changed
-    assert publish().changed
+    with pytest.raises(MnemoError, match="happens once"):
+        publish()
+
+
+def test_a_permanent_key_is_published_once_even_while_the_indexer_lags(publish, server):
+    publish()
+    with pytest.raises(MnemoError, match="happens once"):
+        publish("other words")
+    assert len(server.posts) == 1
 
 
 def test_a_localnet_that_was_reset_starts_afresh(publish, server, interrupted):
