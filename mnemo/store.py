@@ -25,12 +25,14 @@ from mnemo.memory.vault import Vault
 
 if TYPE_CHECKING:  # these load when they are first used, which keeps short commands quick
     from mnemo.agents.assistant import Assistant
+    from mnemo.agents.briefing import Briefing
     from mnemo.agents.tokens import Tokens
     from mnemo.analytics.analytics import Analytics
     from mnemo.archive.exports import Exports
     from mnemo.consolidation.consolidation import Consolidation
     from mnemo.distill.distiller import DistillReport
     from mnemo.importers.imports import Imports
+    from mnemo.importers.live import LiveImports
     from mnemo.importers.report import ImportReport, Progress
     from mnemo.jobs.background import Background
     from mnemo.jobs.runner import Jobs, Maintenance
@@ -131,7 +133,7 @@ class Store:
         from mnemo.jobs.runner import Jobs
         from mnemo.jobs.schedule import Schedule
 
-        schedule = Schedule(self._db, self.settings, self.meaning, lambda: self.imports, self.distill)
+        schedule = Schedule(self._db, self.settings, self.meaning, lambda: self.imports, self.live, self.distill)
         return Jobs(self._db, self.home.lease, schedule.jobs())
 
     @cached_property
@@ -151,6 +153,13 @@ class Store:
         from mnemo.importers.imports import Imports
 
         return Imports(self._db, self.settings, self.meaning, self.exports)
+
+    @cached_property
+    def live(self) -> "LiveImports":
+        from mnemo.importers.live import LiveImports
+        from mnemo.importers.watchlist import Watchlist
+
+        return LiveImports(self._db, Watchlist(self.home, self.agent, self.user))
 
     @cached_property
     def documents(self) -> "Documents":
@@ -212,6 +221,12 @@ class Store:
 
         parts = Parts(lambda: self._recall, lambda: self.sources, lambda: self.documents)
         return Assistant(self._db, self.settings, parts, Occasion(**occasion))
+
+    def briefing(self, **occasion: Any) -> "Briefing":
+        """What an agent is told unasked in a conversation. Takes the fields of `Occasion`."""
+        from mnemo.agents.briefing import Briefing
+
+        return Briefing(self._db, self.settings, self.assistant(**occasion))
 
     @cached_property
     def _recall(self) -> "Recall":
@@ -308,7 +323,10 @@ class Store:
 
     def problems(self) -> Sequence[str]:
         """What a person should mend, short of damage."""
-        return [*filter(None, [self.channels.file.problem, self.vault.status().problem]), *self.jobs.failures()]
+        from mnemo.config import hook_failures
+
+        files = filter(None, [self.channels.file.problem, self.vault.status().problem])
+        return [*files, *self.jobs.failures(), *hook_failures.recent(self.home)]
 
     def maintain(
         self,

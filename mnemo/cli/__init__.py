@@ -5,18 +5,27 @@ import os
 import re
 import sys
 
-from mnemo.cli.commands import mnemo
-from mnemo.cli.output import say
-from mnemo.core.errors import MnemoError
-
 _ROOT_OPTIONS = ("--home", "--agent", "--user")
 
 
 def main() -> None:
     arguments = sys.argv[1:]
     place = _place_of_command(arguments)
+    if _is_hook(arguments, place):
+        from mnemo.hooks.main import main as hook
+
+        arguments.pop(arguments.index("hook", place))
+        hook(arguments)
     if "".join(arguments[place : place + 1]).startswith("@"):
         arguments.insert(place, "do")
+    _run(arguments)
+
+
+def _run(arguments: list[str]) -> None:
+    from mnemo.cli.commands import mnemo
+    from mnemo.cli.output import say
+    from mnemo.core.errors import MnemoError
+
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -41,6 +50,17 @@ def _place_of_command(arguments: list[str]) -> int:
     while place < len(arguments) and arguments[place].startswith("-"):
         place += 2 if arguments[place] in _ROOT_OPTIONS else 1
     return place
+
+
+def _is_hook(arguments: list[str], place: int) -> bool:
+    """Also after an unknown option and its value, for which Click would exit with 2 and so block the prompt."""
+    if "hook" not in arguments[place:] or {"-h", "--help"} & set(arguments):
+        return False
+    if arguments[place] == "hook":
+        return True
+    from mnemo.cli.tree import MODULES
+
+    return place > 0 and arguments[place][:1] != "@" and arguments[place] not in " ".join(MODULES.values()).split()
 
 
 def _as_text(argument: str) -> str:

@@ -7,7 +7,7 @@ from mnemo.core import frame
 from mnemo.core.errors import MnemoError
 from mnemo.core.model import LOCKED, View
 from mnemo.core.refs import ref_of
-from mnemo.recall.context import Context
+from mnemo.recall.context import MOST_TOKENS, Context
 
 if TYPE_CHECKING:
     from mnemo.store import Store
@@ -19,9 +19,9 @@ def recall(store: "Store", command: Command, conversation: Conversation | None) 
     app, name = conversation or (None, None)
     assistant, given = store.assistant(app=app, conversation=name), set[str]()
     budget = store.settings.current.recall_budget * max(len(command.lookups), 1)
-    context = Context(budget + frame.tokens(command.text))
+    context = Context(min(budget + frame.tokens(command.text), MOST_TOKENS))
     if command.text and not context.instruct("What the user asks for", command.text):
-        raise MnemoError("recall_budget in config.toml leaves no room for a saved recall")
+        raise MnemoError("what this saved recall asks for does not fit: shorten it, or raise recall_budget")
     for place, lookup in enumerate(command.lookups, 1):
         with context.sparing(context.room - context.room // (len(command.lookups) - place + 1)):
             given.update(assistant.recall(lookup.query, channel=lookup.channel, given=given, context=context).why)

@@ -93,7 +93,7 @@ def _export(store: "Store", kind: str, channel: str | None) -> Reply:
     stem = f"{file_name(channel or 'mnemo')}-{clock.local_now():%Y-%m-%d}"
     paths = (folder / f"{stem}-{number}{EXPORT_FORMATS[kind]}" for number in count(1))
     path = next(path for path in paths if not path.exists())
-    return Reply(store.exports.write(path, format=kind, channel=channel).summary)  # type: ignore[attr-defined,unused-ignore]
+    return Reply(store.exports.write(path, format=kind, channel=channel).summary)
 
 
 def _clear(store: "Store", channel: str | None, confirmed: bool) -> Reply:

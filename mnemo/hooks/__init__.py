@@ -1,1 +1,1 @@
-"""What runs when a client starts a conversation, sends a prompt or stops."""
+"""`mnemo hook`, which a client runs at the start of a conversation, on each prompt, and after each reply."""

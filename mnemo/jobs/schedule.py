@@ -21,6 +21,7 @@ from mnemo.search.meaning import Meaning
 if TYPE_CHECKING:
     from mnemo.distill.distiller import DistillReport
     from mnemo.importers.imports import Imports
+    from mnemo.importers.live import LiveImports
 
 MINUTE, HOUR = 60_000, 3_600_000
 QUIET = MINUTE  # how long a conversation must rest before it is distilled
@@ -36,16 +37,19 @@ class Schedule:
         settings: SettingsFile,
         meaning: Meaning,
         imports: Callable[[], "Imports"],
+        live: "LiveImports",
         distill: Callable[[Callable[[], bool], int], "DistillReport"],
     ) -> None:
         self._db, self._settings, self._meaning = db, settings, meaning
-        self._imports, self._distill = imports, distill
+        self._imports, self._live, self._distill = imports, live, distill
         self._looked: dict[str, float] = {}
 
     def jobs(self) -> list[Job]:
         db = self._db
         return [
             Job("purge", lambda *_: db.is_purge_due(), lambda _: db.purge()),
+            # Before following, since it also shuts out the incognito conversations that a hook could not.
+            Job("transcripts", lambda *_: self._live.is_due(), self._read_transcripts),
             Job("follow", self._has_news, self._follow),
             Job("distil", self._has_undistilled, self._distil),
             Job("expire", lambda last, background: not background or _older(last, HOUR), self._expire),
@@ -66,13 +70,17 @@ class Schedule:
             self._looked[name] = time.monotonic() + _LOOK_SECONDS
         return found
 
+    def _read_transcripts(self, run: Run) -> None:
+        added = self._live.catch_up(run.cancelled)
+        run.done.imported += 0 if run.background else added  # every turn of a conversation is not news
+
     def _has_news(self, _: JobRecord, background: bool) -> bool:
         is_on = bool(self._settings.current.follow) and self._takes_text()
         return is_on and self._looks("follow", background, lambda: not background or self._imports().has_news())
 
     def _follow(self, run: Run) -> None:
         report = self._imports().catch_up(run.cancelled)
-        run.done.imported = report.messages
+        run.done.imported += report.messages
         if report.failed:
             raise MnemoError(report.failed[0])
 

@@ -145,6 +145,17 @@ def test_saved_recalls_give_a_ready_prompt(store, home):
         parse("wipe", store)
 
 
+def test_exports_stay_under_the_home_and_never_replace_each_other(store, home):
+    store.remember("Deploys go through staging", channel="work")
+    store.remember("Tea is at four")
+    replies = [do(store, text).text for text in ("@memory:export", "@memory:export", "@memory:export work CSV")]
+    *archives, table = sorted((home / "exports").iterdir())
+    assert [path.suffix for path in archives] == [".zip", ".zip"]
+    assert str(table) in replies[2]
+    assert "staging" in table.read_text()
+    assert "Tea" not in table.read_text()
+
+
 def test_from_a_shell(store, home):
     store.remember("Deploys go through staging")
     assert "staging" in run_cli("--home", home, "@memory", "deploys").stdout

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mnemo.core.errors import MnemoError
 from mnemo.core.incoming import NO_LINE, BadRecord, Incoming
-from mnemo.importers.formats import names, packed
+from mnemo.importers.formats import claude_code, codex, gemini, names, packed
 from mnemo.importers.formats.known import Format, detect, format_of
 from mnemo.importers.formats.source import OnRead, Source
 
@@ -41,6 +41,18 @@ def read(path: Path, on_progress: OnRead = lambda _: None) -> Iterator[Incoming]
             raise MnemoError(failures[0] if failures else _NOTHING_INSIDE)
         yield from (BadRecord(NO_LINE, failure) for failure in failures)
         progress(path.stat().st_size)
+
+
+def read_transcript(path: Path, offset: int) -> Iterator[Incoming]:
+    """`read`, for an agent's transcript that is still growing: from the line that starts at `offset`."""
+    with path.open("rb") as file, closing(Source(path, file, lambda _: None)) as source:
+        if source.is_blank():
+            return
+        found = detect(source)
+        if found is None or found.read not in (claude_code.read, codex.read, gemini.read):
+            raise MnemoError(f"{path} is not a transcript of Claude Code, Codex or Gemini CLI")
+        source.offset = offset
+        yield from found.read(source)
 
 
 def name_of(path: Path) -> str:

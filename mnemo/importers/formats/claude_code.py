@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mnemo.core.incoming import BadRecord, Incoming, IncomingConversation, IncomingMessage
+from mnemo.core.typed import is_command
 from mnemo.importers.formats.source import Record, Source, UnreadableError
 from mnemo.importers.formats.transcript import child, join, string, tagged_block, text_parts, time_of
 
@@ -90,7 +91,8 @@ def _is_machinery(record: Record) -> bool:
 
 def _typed(content: object) -> str:
     parts = (_INJECTED_BLOCK.sub("", part).strip() for part in text_parts(content))
-    return join(part for part in parts if not part.startswith(_NOTICES))
+    text = join(part for part in parts if not part.startswith(_NOTICES))
+    return "" if is_command(text) else text
 
 
 class _Reply:

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from mnemo.core.incoming import BadRecord, Incoming, IncomingConversation, IncomingMessage
+from mnemo.core.typed import is_command
 from mnemo.importers.formats.source import Record, Source, UnreadableError
 from mnemo.importers.formats.transcript import child, join, string, tagged_block, text_parts, time_of
 
@@ -103,7 +104,8 @@ def _dialogue(record: Record) -> tuple[str, str]:
     """The role and the words of a record. The words are empty if it is not dialogue."""
     role, content = _role_and_content(record)
     if role == "user":
-        return role, join(map(_typed, text_parts(content)))
+        text = join(map(_typed, text_parts(content)))
+        return role, "" if is_command(text) else text
     if role == "assistant":
         return role, join(_CITATION.sub("", part) for part in text_parts(content))
     return "", ""

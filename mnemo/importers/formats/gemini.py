@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mnemo.core.incoming import NO_LINE, BadRecord, Incoming, IncomingConversation, IncomingMessage
+from mnemo.core.typed import is_command
 from mnemo.importers.formats.json_stream import items, outline
 from mnemo.importers.formats.source import SAMPLE_RECORDS, Record, Source, storable
 from mnemo.importers.formats.transcript import child, children, join, string, tagged_block, time_of
@@ -24,6 +25,8 @@ def evidence(source: Source) -> int:
 
 def read(source: Source) -> Iterator[Incoming]:
     session = _Session(IncomingConversation("gemini-cli", source.path.stem, unique_ids=True))
+    for header in source.sample[:1] if source.offset else []:
+        session.apply(NO_LINE, header)
     for line, record in _records(source):
         if isinstance(record, BadRecord):
             yield record
@@ -84,7 +87,7 @@ class _Session:
 def _typed(record: Record) -> str:
     text = _words(record.get("displayContent")) or _words(record.get("content"))
     text = _INJECTED_BLOCK.sub("", text.partition(_ATTACHED_FILES)[0]).strip()
-    return "" if _COMMAND.match(text) else text
+    return "" if _COMMAND.match(text) or is_command(text) else text
 
 
 def _words(content: object) -> str:

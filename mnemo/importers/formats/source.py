@@ -29,7 +29,7 @@ class UnreadableError(Exception):
 
 
 class Source:
-    """Each call of `lines`, `records` or `chunks` starts again from the top of the file."""
+    """Each call of `lines`, `records` or `chunks` starts again from the top of the file, or from `offset`."""
 
     def __init__(self, path: Path, file: IO[bytes], on_read: OnRead) -> None:
         self.path = path  # for a file in a zip, the zip's path and then its own
@@ -38,6 +38,7 @@ class Source:
         self._file = io.TextIOWrapper(file, encoding="utf-8-sig", errors="surrogateescape")
         self.start = self._file.read(_START_CHARS)
         self._on_read = on_read
+        self.offset = 0  # the byte at which `lines` and `records` begin, and count from 1
 
     def close(self) -> None:
         self._file.close()
@@ -51,7 +52,7 @@ class Source:
         records: list[Record] = []
         if self.start.startswith("[") and len(self.start) == _START_CHARS and "\n" not in self.start:
             return records  # one long JSON array
-        for _, line in islice(self._lines(stop_at=2 * limits.LINE_CHARS), _SAMPLE_LINES):
+        for _, line in islice(self._lines(0, stop_at=2 * limits.LINE_CHARS), _SAMPLE_LINES):
             try:
                 records.append(_parse(line))
             except UnreadableError:
@@ -63,7 +64,7 @@ class Source:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines. Pass each through `check_line` before trusting it: one that is too long comes cut."""
         unreported = 0
-        for numbered in self._lines():
+        for numbered in self._lines(self.offset):
             yield numbered
             unreported += len(numbered[1])
             if unreported >= _PROGRESS_CHARS:
@@ -87,8 +88,8 @@ class Source:
             yield chunk
             self._on_read(self._file.buffer.tell())
 
-    def _lines(self, stop_at: int | None = None) -> Iterator[tuple[int, str]]:
-        self._file.seek(0)
+    def _lines(self, offset: int, stop_at: int | None = None) -> Iterator[tuple[int, str]]:
+        self._file.seek(offset)
         readline, most = self._file.readline, limits.LINE_CHARS + 1
         number = chars = 0
         while line := readline(most):
