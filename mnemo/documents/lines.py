@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
+from itertools import compress, count
+from operator import add, ne
 from typing import NamedTuple, TypeVar
 
 BOM = "\ufeff"
@@ -33,23 +35,26 @@ def split_lines(text: str) -> list[str]:
 
 def apply(text: str, changes: Iterable[Change]) -> str:
     """The byte order mark, each line's end and a missing final newline are kept. New lines end as most do."""
-    old, ends = split_lines(text), LINE_END.findall(text)
-    usual = Counter(ends).most_common(1)[0][0] if ends else "\n"
+    old = split_lines(text)
+    ends = LINE_END.findall(text) if "\r" in text else ["\n"] * text.count("\n")
+    usual = Counter(ends).most_common(1)[0][0] if "\r" in text else "\n"
     unfinished = len(ends) < len(old)
     ends += [usual] * unfinished
-    result: list[tuple[str, str]] = []
+    new, new_ends = list[str](), list[str]()
     done = 0
     for start, end, lines in [*sorted(changes, key=lambda change: change[:2]), Change(len(old), len(old), [])]:
-        result += zip(old[done:start], ends[done:start], strict=True)
-        result += zip(lines, ends[start:end] + [usual] * len(lines), strict=False)
+        new += old[done:start] + lines
+        new_ends += ends[done:start] + (ends[start:end] + [usual] * len(lines))[: len(lines)]
         done = end
-    if unfinished and result:
-        result[-1] = (result[-1][0], "")
-    return BOM * text.startswith(BOM) + "".join(line + end for line, end in result)
+    if unfinished and new:
+        new_ends[-1] = ""
+    return BOM * text.startswith(BOM) + "".join(map(add, new, new_ends))
 
 
 def rewrite(text: str, new: str) -> str:
     """The lines of `new`, saved the way `text` is."""
+    if text == plain(text) and new == plain(new) and text.endswith("\n") and new.endswith("\n"):
+        return new
     return apply(text, differences(split_lines(text), split_lines(new)))
 
 
@@ -89,8 +94,7 @@ def unified_diff(name: str, before: str, after: str, context: int = 2) -> str:
 
 
 def _common_start(old: list[str], new: list[str]) -> int:
-    unequal = (at for at, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
-    return next(unequal, min(len(old), len(new)))
+    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
 
 
 def _anchors(old: list[str], new: list[str]) -> list[tuple[int, int]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from mnemo.core.errors import MnemoError
 from mnemo.documents.lines import Change, plain, split_lines
@@ -25,9 +26,10 @@ class Page:
         self._read_structure()
         self._read_protection(plain(text))
 
+    @cached_property
     def sections(self) -> list[tuple[str, range]]:
         """Each level-2 heading's title, with its lines, the heading first."""
-        starts = [at for at, line in enumerate(self.structure) if HEADING.match(line)]
+        starts = [at for at, line in enumerate(self.structure) if line[:1] == "#" and HEADING.match(line)]
         ends = [*starts[1:], len(self.lines)]
         return [(self.structure[at][2:].strip(), range(at, end)) for at, end in zip(starts, ends, strict=False)]
 
@@ -56,11 +58,12 @@ class Page:
 
     def _read_structure(self) -> None:
         closer = ""  # what ends the fence or comment in hand
-        for at in range(self.body, len(self.lines)):
-            line = self.lines[at].strip()
+        for at, line in enumerate(map(str.strip, self.lines[self.body :]), self.body):
             if closer:
                 if closer in line if closer == "-->" else line.startswith(closer) and not line.strip(closer[0]):
                     closer, self._unclosed = "", None
+            elif line[:1] not in "`~<":
+                self.structure[at] = line
             elif fence := FENCE.match(line):
                 closer, self._unclosed = fence[0], at
             elif not line.startswith("<!--"):

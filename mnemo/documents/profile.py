@@ -14,7 +14,7 @@ from mnemo.documents.page import Page
 from mnemo.documents.sheet import Record, Sheet
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # not frozen, which would triple the time that making one takes
 class Row:
     index: int  # from 0, among the rows that have not expired
     values: dict[str, str]
@@ -92,7 +92,7 @@ def upsert_rows(
     if indices and len(indices) != len(entries):
         raise MnemoError(f"give one index for each entry: got {len(indices)} for {len(entries)}")
     records, key_column = list(sheet.records), sheet.columns[0]
-    by_key = {_key(sheet, record.cells): record for record in reversed(records)}
+    by_key = {record.key: record for record in reversed(records)}
     edits: dict[Record, dict[str, str]] = {}
     for position, entry in enumerate(entries):
         values = _read_entry(sheet, entry)
@@ -100,12 +100,12 @@ def upsert_rows(
         if not key and (not indices or key_column in values):
             raise MnemoError(f"an entry in {sheet.schema.name} needs a {key_column} that is not empty")
         if not indices and key not in by_key:
-            by_key[key] = Record({})
+            by_key[key] = Record({}, key)
             records.append(by_key[key])
         record = _at(sheet, indices[position]) if indices else by_key[key]
         edits.setdefault(record, {}).update(values | {SINCE: local_time(now)})
     _refuse_duplicates(sheet, edits)
-    return apply(text, sheet.changes(_within_cap(records, edits, sheet.schema.cap), edits))
+    return _saved(text, sheet, _within_cap(records, edits, sheet.schema.cap), edits, now)
 
 
 def remove_rows(
@@ -120,7 +120,7 @@ def remove_rows(
     sheet = Sheet(Page(text), mode.section(section), now)
     if not (gone := _chosen(sheet, keys, indices)):
         return text, 0
-    return apply(text, sheet.changes([record for record in sheet.records if record not in gone], {})), len(gone)
+    return _saved(text, sheet, [record for record in sheet.records if record not in gone], {}, now), len(gone)
 
 
 def find_rows(
@@ -136,7 +136,20 @@ def _chosen(sheet: Sheet, keys: Sequence[str] | None, indices: Sequence[int] | N
         return {_at(sheet, index) for index in indices}
     if not (wanted := {_clean(key).lower() for key in keys or ()} - {""}):
         raise MnemoError("give the keys or the indices of the rows to remove")
-    return {record for record in sheet.records if _key(sheet, record.cells) in wanted}
+    return {record for record in sheet.records if record.key in wanted}
+
+
+def _saved(text: str, sheet: Sheet, records: list[Record], edits: dict[Record, dict[str, str]], now: datetime) -> str:
+    new = apply(text, sheet.changes(records, edits))
+    # Among loose rows and tables that touch, a line can turn its neighbour into a header, or a header into a row.
+    if not sheet.is_tidy():
+        meant = Counter(_key(sheet, record.cells | edits.get(record, {})) for record in records)
+        if meant != Counter(record.key for record in Sheet(Page(new), sheet.schema, now).records):
+            raise MnemoError(
+                f"line {sheet.sections[0].start + 1}: this change would alter other rows of {sheet.schema.name}; "
+                "first put its rows in one unbroken table, with a blank line before any other"
+            )
+    return new
 
 
 def _within_cap(records: list[Record], edits: dict[Record, dict[str, str]], cap: int | None) -> list[Record]:
@@ -153,9 +166,9 @@ def _within_cap(records: list[Record], edits: dict[Record, dict[str, str]], cap:
 
 def _refuse_duplicates(sheet: Sheet, edits: dict[Record, dict[str, str]]) -> None:
     """An edit by index may rename a row, but not to another's key."""
-    keys = {record: _key(sheet, record.cells | edits.get(record, {})) for record in sheet.records}
-    renamed = [record for record in edits if record in keys and keys[record] != _key(sheet, record.cells)]
-    counts = Counter(keys.values())
+    keys = {record: _key(sheet, record.cells | values) for record, values in edits.items()}
+    renamed = [record for record in edits if keys[record] != record.key]
+    counts = Counter(keys.get(record, record.key) for record in sheet.records) if renamed else {}
     for record in renamed:
         if counts[keys[record]] > 1:
             raise MnemoError(f"another row in {sheet.schema.name} already has the key {shorten(keys[record], 40)!r}")
@@ -180,7 +193,9 @@ def _rows(sheet: Sheet) -> list[Row]:
 
 
 def _row(index: int, record: Record, columns: tuple[str, ...]) -> Row:
-    values = {column: record.cells.get(column, "") for column in columns}
+    values = record.cells
+    if tuple(values) != columns:
+        values = {column: values.get(column, "") for column in columns}
     return Row(index, values, record.since, record.expires, record.at + 1, record.protected)
 
 

@@ -1,5 +1,7 @@
 """One section of USER.md, as rows tied to their lines."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -12,14 +14,15 @@ from mnemo.documents.table import Table, find_tables, new_row, new_table, read_c
 MAX_COLUMNS = 32  # every row has a value for each, so with no limit the time would not be linear
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Record:
     cells: dict[str, str]
+    key: str  # in lower case
     table: Table | None = None  # None for a row that is not written yet
     at: int = 0
+    protected: bool = False
     since: datetime | None = None
     expires: datetime | None = None
-    protected: bool = False
 
 
 class Sheet:
@@ -27,14 +30,13 @@ class Sheet:
 
     def __init__(self, page: Page, schema: Schema, now: datetime) -> None:
         self.page, self.schema = page, schema
-        self.sections = [lines for title, lines in page.sections() if schema.has_title(title)]
+        self.sections = [lines for title, lines in page.sections if schema.has_title(title)]
         self.tables = self._own_tables()
         names = [*schema.columns, *(name for table in self.tables for name in table.header)]
         self.columns = tuple(name for name in dict.fromkeys(names) if name not in (NUMBER, SINCE))
         if len(self.columns) > MAX_COLUMNS:
             raise MnemoError(f"line {self.tables[0].start + 1}: {schema.name} has more than {MAX_COLUMNS} columns")
-        records = (self._read(table, at) for table in self.tables for at in table.rows)
-        self._written = [record for record in records if any(record.cells.values())]
+        self._written = [record for table in self.tables for record in self._read(table)]
         self.records = [record for record in self._written if not record.expires or record.expires >= now]
 
     def changes(self, records: list[Record], edits: dict[Record, dict[str, str]]) -> list[Change]:
@@ -45,6 +47,8 @@ class Sheet:
         header = self.tables[-1].header if self.tables else self.schema.header
         added = []
         for index, record in enumerate(sorted(records, key=lambda record: record.at if record.table else gap - 0.5)):
+            if record.table and NUMBER not in record.cells and record not in edits:
+                continue
             values = dict(edits.get(record, {}))
             # Yachiyo's agent picks a row by this number, so a stale one would make it change the wrong row.
             if not record.protected and record.cells.get(NUMBER) != str(index):
@@ -63,6 +67,14 @@ class Sheet:
         if self.sections:
             return [self.page.append(new_table(header) + added, self.sections[-1])]
         return [self.page.append([f"## {self.schema.name}", "", *new_table(header), *added])]
+
+    def is_tidy(self) -> bool:
+        """With no pipe outside one unbroken table, a row that comes or goes cannot change what other lines mean."""
+        piped = sum("|" in line for lines in self.sections for line in self.page.structure[lines.start : lines.stop])
+        if len(self.tables) != 1:
+            return not piped
+        [table] = self.tables
+        return piped == len(table.rows) + 2 and (not table.rows or table.rows[-1] == table.start + piped - 1)
 
     def _gap(self) -> int:
         """Under the last row or, if that is protected, as near as can be."""
@@ -84,20 +96,27 @@ class Sheet:
                 raise MnemoError(f"line {table.start + 1}: the {self.schema.name} table needs the columns {wanted}")
         return own
 
-    def _read(self, table: Table, at: int) -> Record:
-        values, width = read_cells(self.page.lines[at]), len(table.header)
-        cells = dict(zip(table.header, values, strict=False))
-        if any(values[width:]):
-            raise MnemoError(f"line {at + 1}: more cells than the {width} columns; write a pipe in a value as &#124;")
-        if len(values) < width and cells.get(NUMBER, "").strip("0123456789"):
-            raise MnemoError(f"line {at + 1}: this row lacks its {NUMBER} cell")
-        record = Record(cells, table, at, protected=at in self.page.protected)
-        try:
-            record.since = datetime.fromisoformat(cells.get(SINCE, "")).astimezone()
+    def _read(self, table: Table) -> Iterator[Record]:
+        header, lines, protected = table.header, self.page.lines, self.page.protected
+        width, key_column = len(header), self.schema.columns[0]
+        for at in table.rows:
+            values = read_cells(lines[at])
+            cells = dict(zip(header, values))  # noqa: B905  (a keyword doubles the time that zip takes)
+            if len(values) > width and any(values[width:]):
+                raise MnemoError(
+                    f"line {at + 1}: more cells than the {width} columns; write a pipe in a value as &#124;"
+                )
+            if len(values) < width and cells.get(NUMBER, "").strip("0123456789"):
+                raise MnemoError(f"line {at + 1}: this row lacks its {NUMBER} cell")
+            if any(values):
+                record = Record(cells, cells.get(key_column, "").lower(), table, at, at in protected)
+                yield self._dated(record) if cells.get(SINCE) else record
+
+    def _dated(self, record: Record) -> Record:
+        with suppress(ValueError, OverflowError, OSError):  # a row with no readable time never expires
+            record.since = datetime.fromisoformat(record.cells[SINCE]).astimezone()
             if self.schema.ttl and not record.protected:
                 record.expires = record.since + self.schema.ttl
-        except (ValueError, OverflowError, OSError):
-            pass  # a row with no readable time never expires
         return record
 
     def _check_room(self, table: Table | None, values: dict[str, str]) -> None:

@@ -49,7 +49,7 @@ class _Log:
     def __init__(self, text: str) -> None:
         self.text = text
         self.page = Page(text)
-        self.section = next((lines for title, lines in self.page.sections() if title == TITLE), range(0))
+        self.section = next((lines for title, lines in self.page.sections if title == TITLE), range(0))
         self.days = [_Day(None, self.section.start, self.section.stop)]
         self.copies: dict[str, list[int]] = {}  # a trait may be written on several days
         self.dates: dict[str, date | None] = {}

@@ -45,10 +45,9 @@ def find_tables(page: Page, section: range) -> list[Table]:
 
 
 def read_cells(line: str) -> list[str]:
-    cells = [cell.strip() for cell in _split(line)[1]]
-    if not SPELT.search(line):
-        return cells
-    return [SPELT.sub(lambda match: MEANINGS.get(match[0], "\n"), cell) for cell in cells]
+    if "\\" in line or "&" in line or "<" in line:
+        return [SPELT.sub(lambda match: MEANINGS.get(match[0], "\n"), cell.strip()) for cell in _split(line)[1]]
+    return [*map(str.strip, line.strip().removeprefix("|").removesuffix("|").split("|"))]
 
 
 def new_table(header: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ from mnemo.documents.soul import STAMP
 CONTEXT = 2  # lines on each side
 EDGE = [-1] * CONTEXT  # stands for what is beyond the first and the last line
 # Removing one row renumbers all that follow. That must neither copy them nor tie the undo to them.
-ROW_NUMBER = re.compile(r"^\| *\d+ *(?=\|)", re.MULTILINE)
+ROW_NUMBER = re.compile(r"^\| *\d{1,6} *(?=\|)", re.MULTILINE)
 
 
 class Inverse(NamedTuple):
@@ -31,12 +31,13 @@ def invert(before: str, after: str, hide: Callable[[str], str]) -> Inverse:
     old, new = split_lines(before), split_lines(after)
     bare_old, bare_new = _unnumbered(before), _unnumbered(after)
     padded = [*[None] * CONTEXT, *bare_new, *[None] * CONTEXT]
-    hunks, removed, numbers = [], list[str](), []
+    hunks, removed, numbers = [], list[str](), list[tuple[int, str]]()
     old_at = new_at = 0
     for start, end, lines in [*differences(bare_new, bare_old), Change(len(new), len(new), [])]:
-        for was, now in zip(old[old_at : old_at + start - new_at], new[new_at:start], strict=True):
-            if was != now and (number := ROW_NUMBER.match(was)):
-                numbers.append((_mark(now), number[0]))
+        pairs = zip(old[old_at : old_at + start - new_at], new[new_at:start], strict=True)
+        numbers += [
+            (_mark(now), ROW_NUMBER.findall(was)[0]) for was, now in pairs if was != now and ROW_NUMBER.match(was)
+        ]
         old_at += start - new_at
         if lines or start < end:
             kept = hide("\n".join(old[old_at : old_at + len(lines)])).split("\n") if lines else []
@@ -94,7 +95,7 @@ def _locate(hunk: _Hunk, marks: list[int], places: dict[int, int], expected: int
 
 
 def _unnumbered(text: str) -> list[str]:
-    return split_lines(ROW_NUMBER.sub("|#", text))
+    return split_lines(ROW_NUMBER.sub("|0", text))
 
 
 def _mark(line: str) -> int:
