@@ -1,30 +1,36 @@
 """An agent's view of the memory. It can save, recall and forget; it cannot erase, clear, approve or change user."""
 
+import unicodedata
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from mnemo.config.settings import SettingsFile
 from mnemo.core.choices import choose
-from mnemo.core.errors import MnemoError, NotKeptError
-from mnemo.core.model import Author, Note, Outcome, Tier, Where
+from mnemo.core.errors import MnemoError, NotFoundError, NotKeptError
+from mnemo.core.model import Author, Note, Outcome, Privacy, Tier, Where
 from mnemo.core.refs import Id, Ids, listed, parse_id, unknown
+from mnemo.core.text import shorten
 from mnemo.db.database import Database
 from mnemo.gate import clean
 from mnemo.gate.drafts import draft
 from mnemo.gate.messages import conversation_identity
 from mnemo.gate.policy import why_off
 from mnemo.gate.projects import find_project
-from mnemo.gate.routing import Origin
+from mnemo.gate.routing import Origin, Router
 from mnemo.memory.notes import Notes, save_note
+from mnemo.recall.context import Context
+from mnemo.recall.guests import GuestContext, censored
 from mnemo.search.scope import select
 
 if TYPE_CHECKING:
     from mnemo.memory.agent_documents import AgentDocuments
     from mnemo.memory.documents import Documents
-    from mnemo.recall.context import Context
     from mnemo.recall.recall import Recall, Recalled
     from mnemo.recall.sources import Page, Sources
+
+_GROUP = "group "  # with the group's name, it names the visitor
+_TASK_CHARS = 120  # of a task, in the key of its summary
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +58,9 @@ class Parts:
 class Assistant:
     def __init__(self, db: Database, settings: SettingsFile, parts: Parts, occasion: Occasion) -> None:
         self._db, self._settings, self._parts, self.occasion = db, settings, parts, occasion
-        self._guest = None if occasion.guest is None else clean.actor_name(occasion.guest, "a guest")
+        self._guest = guest_name(occasion.guest)
         self._group = None if occasion.group is None else clean.actor_name(occasion.group, "a group")
-        self.visitor = self._guest if self._group is None else f"group {self._group}"  # None for the user
+        self.visitor = self._guest if self._group is None else _GROUP + self._group  # None for the user
 
     def why_off(self) -> str | None:
         occasion = self.occasion
@@ -95,6 +101,12 @@ class Assistant:
         Notes(self._db).keep_to_cap(self._settings.current.cap)
         return self._db.notes.get(saved.notes)[0], saved.summary
 
+    def summarize_task(self, task: str, summary: str) -> tuple[Note, str]:
+        """An ephemeral note keyed by the task, so that doing the task again revises it."""
+        if not task.strip():
+            raise MnemoError("a summary needs the task that it is of")
+        return self.remember(summary, key=f"task-{shorten(clean.title(task), _TASK_CHARS).lower()}", tier="ephemeral")
+
     def forget(self, note_id: Id) -> Outcome:
         self._require_user()
         return Notes(self._db).forget(self._own(note_id).id, by_agent=True)
@@ -105,13 +117,34 @@ class Assistant:
         *,
         channel: str | None = None,
         given: Collection[str] = (),
-        context: "Context | None" = None,
+        context: Context | None = None,
         **options: Any,
     ) -> "Recalled":
         """`options` are key, prefix and budget."""
         self._require_on()
         where = replace(self._where(), channel=channel)
-        return self._parts.recall().recall(query, where, given=given, origin=self._origin(), context=context, **options)
+        if self.visitor:
+            budget = options.get("budget")
+            context = context or Context(self._settings.current.recall_budget if budget is None else budget)
+            context = cast(Context, GuestContext(context, where))
+        recalled = self._parts.recall().recall(
+            query, where, given=given, origin=self._origin(), context=context, **options
+        )
+        if not self.visitor:
+            return recalled
+        notes = [censored(note, where) for note in recalled.notes]
+        return replace(
+            recalled, notes=notes, messages=[censored(each, where) for each in recalled.messages], left_out={}
+        )
+
+    def introduction(self) -> "Recalled":
+        """The persona, the profile and the pins, for a client that has no hook to give them."""
+        context = Context(self._settings.current.opening_budget)
+        for_pins = min(self._settings.current.recall_budget, context.room // 3)
+        for heading, text in self.documents.opening():
+            if not context.add(heading, text, for_pins):
+                context.add(heading, "Too long to give here: read its file.")
+        return self.recall(context=context)
 
     def query_source(
         self,
@@ -128,6 +161,8 @@ class Assistant:
     ) -> "Page":
         self._require_on()
         where = self._where()
+        if channel is not None:
+            self._require_in_sight(channel)
         filters: dict[str, Any] = {
             "guest": where.guest,
             "without": where.without,
@@ -139,7 +174,10 @@ class Assistant:
         return self._parts.sources().query(text, ref=ref, table=table, limit=limit, cursor=cursor, **filters)
 
     def _where(self) -> Where:
-        return Where(guest=self.visitor, without=self._settings.current.guest_filter if self.visitor else ())
+        words = self._settings.current.guest_filter if self.visitor else ()
+        # An accent may be stored as part of its letter or after it.
+        spellings = {unicodedata.normalize(form, word.strip()) for word in words for form in ("NFC", "NFD")}
+        return Where(guest=self.visitor, without=tuple(sorted(spellings)))
 
     def _origin(self) -> Origin:
         return Origin(self.occasion.app, find_project(self.occasion.folder))
@@ -154,6 +192,13 @@ class Assistant:
             raise MnemoError(f"note {wanted} is shared, so only an administrator can change it")
         return found[0]
 
+    def _require_in_sight(self, name: str) -> None:
+        """A person opens a private channel by naming it. An agent cannot, and is not told that there is one."""
+        router = Router(self._db)
+        channel = (named := router.find(name)) and router.follow(named)
+        if not channel or (channel.privacy == Privacy.PRIVATE and channel != router.active):
+            raise NotFoundError(f'there is no channel "{shorten(name, 64)}"')
+
     def _require_on(self) -> None:
         if off := self.why_off():
             raise NotKeptError(off)
@@ -162,3 +207,10 @@ class Assistant:
         self._require_on()
         if self.visitor:
             raise MnemoError("a guest's words do not change the user's notes; put what you learn in their profile")
+
+
+def guest_name(text: str | None) -> str | None:
+    name = None if text is None else clean.actor_name(text, "a guest")
+    if name and name.startswith(_GROUP):  # or the guest would get that group's conversations
+        raise MnemoError(f'a guest\'s name cannot start with "{_GROUP}"')
+    return name

@@ -1,6 +1,8 @@
 """Which rows a search or a listing covers."""
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
 from typing import Any
 
 from peewee import SQL, fn
@@ -96,7 +98,8 @@ class Selector(SharingTables):
         return self._sql.column(query.limit(limit).offset(offset))
 
     def _is_shown(self, selection: Selection) -> Any:
-        return fn.EXISTS(self._conversations(selection).where(Conversation.id == Message.conversation))
+        in_sight = fn.EXISTS(self._conversations(selection).where(Conversation.id == Message.conversation))
+        return reduce(and_, _unfiltered(selection.where, Message.text, Message.speaker), in_sight)
 
     def _conversations(self, selection: Selection) -> Any:
         query = Conversation.select(Conversation.id).where(among(Conversation.channel + 0, selection.channels))
@@ -107,11 +110,16 @@ class Selector(SharingTables):
     def _note_conditions(self, selection: Selection) -> list[Any]:
         states = [State.ACTIVE, State.ARCHIVED] if selection.where.include_archived else [State.ACTIVE]
         conditions = [Note.scope.in_(selection.scopes), Note.state.in_(states), Note.channel.in_(selection.channels)]
-        if selection.where.without:
-            shown = [fn.COALESCE(opened(field), "") for field in (Note.text, Note.key, Note.topic)]
-            words = fn.casefold(fn.printf("%s\n%s\n%s", *shown))
-            conditions += [fn.instr(words, word.casefold()) == 0 for word in selection.where.without]
+        conditions += _unfiltered(selection.where, Note.text, Note.key, Note.topic)
         return conditions + ([Note.updated.between(*span)] if (span := selection.span) else [])
 
     def _joined(self, query: Any, *parameters: object) -> str:
         return str(self._sql.value(query, *parameters) or "")
+
+
+def _unfiltered(where: Where, *fields: Any) -> list[Any]:
+    """Conditions: none of the fields holds a filtered word."""
+    if not where.without:
+        return []
+    words = fn.casefold(fn.printf("%s\n" * len(fields), *(fn.COALESCE(opened(field), "") for field in fields)))
+    return [fn.instr(words, word.casefold()) == 0 for word in where.without]

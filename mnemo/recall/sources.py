@@ -12,7 +12,8 @@ from mnemo.core.refs import conversation_id, kind_of, message_id, parse_id, unkn
 from mnemo.core.text import shorten
 from mnemo.db.database import Database
 from mnemo.memory.conversations import find_conversation
-from mnemo.search.scope import select
+from mnemo.recall.guests import censored
+from mnemo.search.scope import is_filtered, select
 
 if TYPE_CHECKING:
     from mnemo.search.finder import Finder
@@ -75,6 +76,8 @@ class Sources:
             page, more = self._search(text, where, chosen, start, limit)
         else:
             page, more = self._browse(where, chosen or Table.CONVERSATIONS, start, limit)
+        if where.guest is not None:
+            page = _for_guest(page, where)
         cited = {source for note in page.notes for source in note.sources}
         shown = {message.ref for message in self._visible(list(map(message_id, cited)), where)}
         return replace(page, sources_gone=sorted(cited - shown), cursor=str(start + limit) if more else None)
@@ -103,11 +106,12 @@ class Sources:
         depth = DEEPEST_HIT if end >= 100 else 100
         notes, messages = depth * (table in (None, Table.NOTES)), depth * (table != Table.NOTES)
         found = self._finder().search(text, where, notes, messages)
+        hits = _unfiltered(found.messages, where)
         if table == Table.CONVERSATIONS:
-            ids = list(dict.fromkeys(conversation_id(message.conversation_ref) for message in found.messages))
+            ids = list(dict.fromkeys(conversation_id(message.conversation_ref) for message in hits))
             return Page(conversations=self._db.conversations.get(ids[start:end])), len(ids) > end
-        page = Page(found.notes[start:end], self.passages(found.messages[start:end]))
-        return page, max(len(found.notes), len(found.messages)) > end
+        page = Page(found.notes[start:end], self.passages(hits[start:end]))
+        return page, max(len(found.notes), len(hits)) > end
 
     def _open(self, ref: str, where: Where, start: int, limit: int) -> tuple[Page, bool]:
         db, kind = self._db, kind_of(ref)
@@ -117,8 +121,8 @@ class Sources:
             return Page(passages=self.passages(hits, _BESIDE_A_REF)), False
         if kind == "conversation":
             conversation = find_conversation(db, ref)
-            ids = db.conversations.message_ids([conversation_id(ref)])
-            if not self._visible(ids[:1], where):
+            ids = db.selector.among_messages(select(db, where), db.conversations.message_ids([conversation_id(ref)]))
+            if not ids:
                 raise unknown(kind, conversation_id(ref))
             passage = Passage([], db.conversations.messages(ids[start : start + limit]))
             return Page(passages=[passage], conversations=[conversation]), len(ids) > start + limit
@@ -145,6 +149,22 @@ class Sources:
         """A ref that is guessed opens no more than a search would find."""
         db = self._db
         return db.conversations.messages(db.selector.among_messages(select(db, where), ids)) if ids else []
+
+
+def _unfiltered(messages: list[Message], where: Where) -> list[Message]:
+    return [message for message in messages if not is_filtered(where, message.text, message.speaker)]
+
+
+def _for_guest(page: Page, where: Where) -> Page:
+    """A hit's neighbours are fetched by position, so they have not been through the filter yet."""
+    return Page(
+        notes=[censored(note, where) for note in page.notes],
+        passages=[
+            Passage(passage.hits, [censored(message, where) for message in _unfiltered(passage.messages, where)])
+            for passage in page.passages
+        ],
+        conversations=[censored(conversation, where) for conversation in page.conversations],
+    )
 
 
 def _touch(one: Message, other: Message, radius: int) -> bool:

@@ -8,13 +8,17 @@ from mnemo.db.selection import Selection
 from mnemo.gate.routing import PERSONAL, Router
 
 
+def is_filtered(where: Where, *texts: str | None) -> bool:
+    return any(word.casefold() in text.casefold() for word in where.without for text in texts if text)
+
+
 def select(db: Database, where: Where) -> Selection:
     router = Router(db)
     personal = {router.follow(channel).id for channel in router.channels if channel.purpose == PERSONAL}
 
     def is_shown(channel: Channel) -> bool:
         if where.guest is not None:
-            return not channel.guarded and channel.id not in personal
+            return not (channel.guarded or channel.id in personal or is_filtered(where, channel.name))
         asked_for = where.include_private or channel == router.active
         return (asked_for or channel.privacy != Privacy.PRIVATE) and (db.unlocked or not channel.encrypted)
 
