@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from mnemo.config.settings import SettingsFile
 from mnemo.core.choices import choose
 from mnemo.core.errors import MnemoError, NotFoundError, NotKeptError
-from mnemo.core.model import Author, Note, Outcome, Privacy, Tier, Where
+from mnemo.core.model import Author, Note, Outcome, Privacy, State, Tier, Where
 from mnemo.core.refs import Id, Ids, listed, parse_id, unknown
 from mnemo.core.text import shorten
 from mnemo.db.database import Database
@@ -76,7 +76,7 @@ class Assistant:
         from mnemo.memory.agent_documents import AgentDocuments
 
         self._require_on()
-        return AgentDocuments(self._parts.documents(), self._guest, self._group)
+        return AgentDocuments(self._parts.documents(), self._guest, self._group, self.occasion.app)
 
     def remember(
         self,
@@ -97,6 +97,8 @@ class Assistant:
         for ref in listed(sources):
             self._parts.sources().query(ref=str(ref), limit=1)  # refuses one that it may not see
         revises = None if note_id is None else self._own(note_id)
+        if note.own_key and not revises:
+            self._require_free(note.own_key)
         saved = save_note(self._db, note, Author.AGENT, sources, origin, revises)
         Notes(self._db).keep_to_cap(self._settings.current.cap)
         return self._db.notes.get(saved.notes)[0], saved.summary
@@ -191,6 +193,14 @@ class Assistant:
         if found[0].shared:
             raise MnemoError(f"note {wanted} is shared, so only an administrator can change it")
         return found[0]
+
+    def _require_free(self, key: str) -> None:
+        """A known key revises its note, so a guessed one must not reach what the user keeps in a private channel."""
+        db = self._db
+        holders = [each.id for each in db.notes.with_keys([key]) if each.state == State.ACTIVE]
+        hidden = set(holders) - set(db.selector.among_notes(select(db, self._where()), holders)) if holders else ()
+        if any(note.vouched for note in db.notes.get(sorted(hidden))):
+            raise MnemoError("that key cannot be used: choose another")
 
     def _require_in_sight(self, name: str) -> None:
         """A person opens a private channel by naming it. An agent cannot, and is not told that there is one."""
