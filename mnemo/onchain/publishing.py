@@ -9,6 +9,7 @@ from mnemo.core import clock
 from mnemo.core.errors import EditedMeanwhileError, LockedError, MnemoError, NotFoundError
 from mnemo.core.model import Note, Outcome, Tier
 from mnemo.core.refs import Id, Ids, parse_ids
+from mnemo.core.text import shorten
 from mnemo.db.database import Database
 from mnemo.db.publications import Publications, Standing
 from mnemo.gate.routing import Router
@@ -70,7 +71,7 @@ def plan(db: Database, note_id: Id) -> PublishPlan:
         warnings.append("It is permanent: nothing else can ever be published under this key.")
     elif asset and asset.asset and asset.state != Standing.DESTROYED and asset.note != note.id:
         warnings.append(f"It replaces the text of asset {asset.asset}, which another note with this key published.")
-    question = f'Publish note {note.id} under the key "{note.key}"?'
+    question = f'Publish note {note.id} under the key "{shorten(note.key, 100)}"?'
     return PublishPlan(note, note.key, channel.guarded, question, tuple(warnings))
 
 

@@ -2,14 +2,11 @@ import asyncio
 import signal
 import subprocess
 import sys
-from functools import partial
 
 import pytest
 from canned import HANG_UP, holdings, page, params, rows
 from driving import NARROW, using
 from helpers import run, run_json
-
-from mnemo.tui.dialogs.onchain import open_onchain
 
 
 def python(code):
@@ -69,18 +66,12 @@ def test_the_rest_of_mnemo_loads_none_of_it():
     assert not {"algosdk", "mnemo.algorand", "mnemo.onchain"} & set(loaded)
 
 
-async def open_dialog(person, note):
-    person.app.call_later(person.app.attempt, partial(open_onchain, person.app.screen.desk, note))
-    await person.sees("Algorand LocalNet")
-    await person.settle()
-
-
 def test_the_dialog_publishes_only_after_its_warning(store, server):
-    note = store.remember("Oolong [/tea] is the office tea")
+    store.remember("Oolong [/tea] is the office tea")
 
     async def use():
         async with using(store, NARROW) as person:
-            await open_dialog(person, note)
+            await person.press("a")
             await person.press("down", "enter")  # makes an identity
             assert "[/tea]" in person.screen and "not published" in person.screen
             await person.press("down", "enter")
@@ -91,12 +82,12 @@ def test_the_dialog_publishes_only_after_its_warning(store, server):
 
             server.says(account=holdings(amount=0))
             for seen in ("ALGO short", "Published note 1 as asset 7"):
-                await open_dialog(person, note)
+                await person.press("a")
                 await person.press("down", "enter", "down", "enter")
                 await person.sees(seen)
                 if not server.posts:
                     server.lists_asset_after_submit(7, "mem:drink")
-            await open_dialog(person, note)
+            await person.press("a")
             await person.press("down", "down", "enter", "down", "enter")
             await person.sees("Destroyed asset 7")
 
@@ -105,21 +96,21 @@ def test_the_dialog_publishes_only_after_its_warning(store, server):
 
 
 def test_the_dialog_lists_contacts_and_rebuilds(store, onchain, own, server, alice):
-    store.remember("So that the app does not open on its welcome")
+    store.forget(store.remember("So that the list is empty, and the app has no welcome").id)
     onchain.add_contact("[bold]alice", alice.identity.address)
     own.publish("decision-1", "The app comes first", permanent=True)
     server.lists(rows(server.sent))
 
     async def use():
         async with using(store) as person:
-            await open_dialog(person, None)
+            await person.press("a")
             await person.press("down", "down", "enter")
             assert "[bold]alice" in person.screen and alice.identity.address in person.screen
             await person.press("escape")
-            await open_dialog(person, None)
+            await person.press("a")
             await person.press("down", "enter")
             await person.sees("The app comes first")
             await person.press("u")
 
     asyncio.run(use())
-    assert len(store.list()) == 1
+    assert store.list() == []

@@ -57,14 +57,14 @@ class _Flow:
     def _about_note(self, note_id: int) -> tuple[list[tuple[str, str]], list[Choice]]:
         detail = self._desk.store.notes.detail(note_id)
         note, choices = detail.note, []
-        facts = [(f"note {note.id}", shorten(note.text, 140)), ("key", note.key or "none")]
+        facts = [(f"note {note.id}", shorten(note.text, 60)), ("key", shorten(note.key or "none", 60))]
         facts += [("on chain", describe(each)) for each in detail.onchain] or [("on chain", "not published")]
         has_asset = any(each.asset and each.state != "destroyed" for each in detail.onchain)
         if note.state == State.ACTIVE and note.key is None and note.tier != Tier.EPHEMERAL:
             choices.append(Choice("Publish…", partial(self._ask_key, note.id), "it needs a key first"))
         elif has_asset and note.tier == Tier.MUTABLE:
             choices.append(Choice("Update…", partial(self._ask_publish, note.id), "publish its present text"))
-        else:
+        elif not any(each.permanent and each.state == "published" for each in detail.onchain):
             kind = {Tier.MUTABLE: "as an asset that can be updated", Tier.PERMANENT: "once, as a transaction"}
             about = kind.get(note.tier, "not while it is ephemeral")
             choices.append(Choice("Publish…", partial(self._ask_publish, note.id), about))
