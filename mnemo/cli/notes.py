@@ -176,6 +176,8 @@ def forget(session: Session, ids: tuple[str, ...], erase: bool, with_sources: bo
         show_result(session.store.forget(*ids), as_json)
         return
     plan = session.store.eraser.plan(ids)
+    if plan.stays and not yes:
+        say(f"This erases only mnemo's copy{plan.stays}")
     confirm(f"Erase {plan.describe(with_sources)} for good?", yes)
     if plan.sources and not (with_sources or yes):
         with_sources = click.confirm(f"Erase {counted(len(plan.sources), 'source message')} too?", err=True)

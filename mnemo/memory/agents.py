@@ -9,6 +9,7 @@ from mnemo.core.text import counted, shorten, suggestion
 from mnemo.db.database import Database
 from mnemo.gate import clean
 from mnemo.gate.routing import FIRST_CHANNELS
+from mnemo.memory.published import what_stays
 
 SWITCHES = {
     "enabled": "Memory is on; off keeps what is stored",
@@ -84,7 +85,8 @@ class Agents:
             ]
             db.notes.update(change, notes, state=State.FORGOTTEN, state_reason=None)
             whose = "every agent" if name is None else f"agent {agents[0]}"
-            return change.finish(f"Cleared {whose}: forgot {counted(len(notes), 'note')}", notes)
+            stays = "".join(what_stays(part, notes) for part in parts)
+            return change.finish(f"Cleared {whose}: forgot {counted(len(notes), 'note')}{stays}", notes)
 
 
 def _count(db: Database) -> int:

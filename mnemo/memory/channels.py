@@ -10,6 +10,7 @@ from mnemo.core.text import counted
 from mnemo.db.database import Database
 from mnemo.gate import clean
 from mnemo.gate.routing import Router
+from mnemo.memory.published import what_stays
 from mnemo.memory.vault import Vault
 
 _WITH_ITS_CHANNEL = "its channel was archived"
@@ -96,7 +97,8 @@ class Channels:
             channel = self.get(name)
             notes = self._db.notes.in_channels([channel.id], State.ACTIVE)
             self._db.notes.update(change, notes, state=State.FORGOTTEN)
-            return change.finish(f"Cleared channel {channel.name}: forgot {counted(len(notes), 'note')}", notes)
+            summary = f"Cleared channel {channel.name}: forgot {counted(len(notes), 'note')}"
+            return change.finish(summary + what_stays(self._db, notes), notes)
 
     def _free_name(self, name: str) -> str:
         name = clean.channel_name(name)

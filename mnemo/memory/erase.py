@@ -10,6 +10,7 @@ from mnemo.db.database import Database
 from mnemo.db.vectors import KINDS
 from mnemo.memory.conversations import find_conversation
 from mnemo.memory.notes import find_notes
+from mnemo.memory.published import what_stays
 
 _CHECKED = 100  # notes whose text is looked for elsewhere afterwards
 
@@ -19,6 +20,7 @@ class ErasePlan:
     notes: list[int]  # those asked for, and any other note with the same text
     messages: list[int]  # those asked for by ref
     sources: list[int]  # the notes' source messages, and those that repeat a note in the same conversations
+    stays: str  # what no erase reaches, as the end of a sentence
 
     def describe(self, with_sources: bool) -> str:
         counts = {"note": len(self.notes), "message": len(self.messages) + with_sources * len(self.sources)}
@@ -53,7 +55,7 @@ class Eraser:
         for note in db.notes.get(sorted({note for note, _ in db.notes.sources(notes)})):
             linked = db.conversations.existing(map(message_id, note.sources))
             sources.update(linked, db.conversations.beside(linked, _wording(note)))
-        return ErasePlan(notes, messages, sorted(sources - set(messages)))
+        return ErasePlan(notes, messages, sorted(sources - set(messages)), what_stays(db, notes))
 
     def erase(self, ids: Ids, with_sources: bool = False) -> Erased:
         db = self._db
@@ -61,7 +63,7 @@ class Eraser:
             plan = self.plan(ids)
             texts = {_wording(note) for note in db.notes.get(plan.notes[:_CHECKED]) if note.text != LOCKED}
             messages = plan.messages + plan.sources if with_sources else plan.messages
-            summary = f"Erased {plan.describe(with_sources)}"
+            summary = f"Erased {plan.describe(with_sources)}{plan.stays}"
             db.erasure.erase_notes(plan.notes)
             db.erasure.erase_messages(messages)
             db.erasure.drop_emptied_changes()

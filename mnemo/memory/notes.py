@@ -18,6 +18,7 @@ from mnemo.gate.notes import NoteGate
 from mnemo.gate.projects import find_project
 from mnemo.gate.routing import Origin, Router
 from mnemo.gate.topics import guess_topic
+from mnemo.memory.published import what_stays
 
 HISTORY_LENGTH = 20
 SOURCES_SHOWN = 5
@@ -174,7 +175,8 @@ class Notes:
             if notes and not chosen:
                 return change.finish(f"Had already forgotten {name_notes([note.id for note in notes])}")
             self._db.notes.update(change, chosen, state=State.FORGOTTEN, state_reason=None)
-            return change.finish(f"Forgot {name_notes(chosen)}{' for an agent' * by_agent}", chosen)
+            summary = f"Forgot {name_notes(chosen)}{' for an agent' * by_agent}"
+            return change.finish(summary + what_stays(self._db, chosen), chosen)
 
     def restore(self, ids: Ids) -> Outcome:
         """Brings back forgotten or archived notes with a fresh clock, and reopens their channels if need be."""

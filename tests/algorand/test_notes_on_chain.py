@@ -8,7 +8,6 @@ from mnemo import MnemoError, Store
 from mnemo.algorand.encoding import to_base64
 from mnemo.algorand.layout import asset_name
 from mnemo.memory.note_report import facts
-from mnemo.memory.published import what_stays
 
 ASSET = 7
 PASSPHRASE = "a long passphrase"
@@ -57,8 +56,10 @@ def test_an_asset_is_destroyed_after_its_long_key_was_changed(store, onchain, se
 
 
 def test_erasing_leaves_no_words_and_the_asset_can_still_be_destroyed(store, onchain, server, home, tea):
-    assert "mnemo algorand destroy --asset 7" in what_stays(store._db, [tea.id])
-    store.eraser.erase(tea.id)
+    for forget in (lambda: store.forget(tea.id), lambda: store.channels.clear(tea.channel), store.agents.clear):
+        assert "stay on the Algorand chain" in forget().summary
+        store.undo()
+    assert "mnemo algorand destroy --asset 7" in store.eraser.erase(tea.id).summary
     assert files_holding(home, "oolong") == files_holding(home, "drink") == []
     assert not onchain.rebuild().notes
     with pytest.raises(MnemoError, match="no memory asset 8"):

@@ -98,7 +98,7 @@ class MemoriesPane(Browser):
             await self.desk.erase(self.take(ids), with_sources)
 
         quoted = [plain(shorten(note.text, 200), "bold") for note in store.notes.many(ids[:1]) if len(ids) == 1]
-        warning = "This removes the text from the store, its history and its backups. It cannot be undone."
+        warning = f"This removes the text from the store, its history and its backups{plan.stays}. It cannot be undone."
         choices = [CANCEL, Choice(f"Erase {plan.describe(False)}", partial(erase, False))]
         if plan.sources:
             warning += " The source messages hold the text too."
