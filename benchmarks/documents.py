@@ -1,19 +1,19 @@
-"""Times each operation on memory files of 100 kB and of the size limit: python benchmarks/documents.py"""
+"""Times each operation on memory files of 100 kB and of the size limit: python benchmarks/documents.py
+
+Each goes through the store, so reading, the gate, saving and the journal are included.
+"""
 
 import tempfile
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import count
-from pathlib import Path
 
 from measure import report, seconds
 
-from mnemo.documents.folder import MAX_BYTES, Folder
-from mnemo.documents.merge import merge_edit
-from mnemo.documents.modes import Mode
-from mnemo.documents.profile import parse_profile, remove_rows, upsert_rows
-from mnemo.documents.protection import check_agent_edit, protected_spans
-from mnemo.documents.soul import add_trait, edit_trait, parse_soul, remove_trait
+from mnemo import Store
+from mnemo.documents.folder import MAX_BYTES
+from mnemo.memory.document_places import Document
 
 NOW = datetime(2026, 5, 8, 12, tzinfo=UTC)
 ROOM = 200  # bytes left for an addition
@@ -33,6 +33,13 @@ def profile_parts() -> Iterator[str]:
         yield f"| {number} | key {number} | prefers short answers | 2026-05-01 09:30 |\n"
 
 
+def tiny_rows() -> Iterator[str]:
+    """The most rows that a file can hold."""
+    yield "## Profile\n|Key|Value|\n|-|-|\n|key 0|b\n"
+    while True:
+        yield "|a|b\n"
+
+
 def memory_parts() -> Iterator[str]:
     for number in count():
         yield f"## Week {number}\n\n<permanent_instruction>\nRule {number}\n</permanent_instruction>\n\n- Ran 5 km\n\n"
@@ -45,44 +52,49 @@ def fill(parts: Iterator[str], size: int) -> str:
     return "".join(taken)
 
 
-def time_operations(folder: Folder, size: int, runs: int) -> None:
-    soul, profile, memory = (fill(parts(), size) for parts in (soul_parts, profile_parts, memory_parts))
-    key = parse_soul(soul).traits[0].key
-    edited = memory.replace("Ran", "Walked", 1)
+def time_operations(store: Store, size: int, runs: int) -> None:
+    documents, agent = store.documents, store.assistant().documents
 
-    def run(name: str, text: str, operation: Callable[[str], object], *, saves: bool = True) -> None:
+    def run(name: str, document: Document, text: str, operation: Callable[[], object], undo: bool = False) -> None:
         samples = []
         for _ in range(runs):
-            (folder.root / "file.md").write_text(text, encoding="utf-8", newline="")
-            if saves:
-                samples.append(seconds(lambda: folder.update("file.md", operation)))
-            else:
-                samples.append(seconds(lambda: operation(folder.read("file.md"))))
+            document.path.parent.mkdir(exist_ok=True)
+            document.path.write_text(text, encoding="utf-8", newline="")
+            taken = seconds(operation)
+            samples.append(seconds(store.undo) if undo else taken)
         report(f"{size // 1000:,} kB: {name}", samples)
 
-    def checked(text: str) -> str:
-        check_agent_edit(text, edited)
-        return edited
+    soul = documents.places.soul(), fill(soul_parts(), size)
+    run("list traits", *soul, documents.soul)
+    key = documents.soul().traits[0].key
+    run("add a trait", *soul, lambda: documents.add_trait("Hums"))
+    run("edit a trait", *soul, lambda: documents.edit_trait(key, "Hums"))
+    run("remove a trait", *soul, lambda: documents.remove_trait(key))
+    run("an agent proposes a trait", *soul, lambda: agent.add_trait("Hums"))
+    soul[0].path.unlink()
 
-    def upsert(row: str) -> Callable[[str], str]:
-        return lambda text: upsert_rows(text, Mode.OWNER, "Profile", [{"Key": row, "Value": "new"}], NOW)
+    for kind, parts in (("", profile_parts), (" (tiny rows)", tiny_rows)):
+        profile = documents.places.profile(), fill(parts(), size)
+        run(f"read a profile{kind}", *profile, documents.profile)
+        # The worst row to remove, because all the others are renumbered.
+        remove = partial(documents.remove_rows, "Profile", documents.find_rows("Profile", indexes=[0]))
+        run(f"add a row{kind}", *profile, lambda: documents.set_row("Profile", "new", "new"))
+        run(f"change a row{kind}", *profile, lambda: documents.set_row("Profile", "key 0", "new"))
+        run(f"remove the first row{kind}", *profile, remove)
+        run(f"undo that{kind}", *profile, remove, undo=True)
+        run(f"an agent proposes a row{kind}", *profile, lambda: agent.upsert_rows("Profile", [{"Key": "new"}]))
+        run(f"the opening{kind}", *profile, agent.opening)
 
-    run("list traits", soul, parse_soul, saves=False)
-    run("add a trait", soul, lambda text: add_trait(text, "Hums", NOW, cap=size))
-    run("edit a trait", soul, lambda text: edit_trait(text, key, "Hums", NOW))
-    run("remove a trait", soul, lambda text: remove_trait(text, key, NOW))
-    run("read a profile", profile, lambda text: parse_profile(text, Mode.OWNER, NOW), saves=False)
-    run("add a row", profile, upsert("new"))
-    run("change a row", profile, upsert("key 0"))
-    # The worst row to remove, because all the others are renumbered.
-    run("remove the first row", profile, lambda text: remove_rows(text, Mode.OWNER, "Profile", NOW, indices=[0])[0])
-    run("find protected blocks", memory, protected_spans, saves=False)
-    run("check and save an agent's edit", memory, checked)
-    run("merge two edits", memory + "- Swam\n", lambda text: merge_edit(memory, edited, text))
-    run("save every line reordered", memory, lambda text: "".join(reversed(text.splitlines(keepends=True))))
+    file, text = documents.places.find("agent.md"), fill(memory_parts(), size)
+    edited, reordered = text.replace("Ran", "Walked", 1), "".join(reversed(text.splitlines(keepends=True)))
+    run("an agent's edit", file, text, lambda: agent.edit_file("agent.md", "Week 0", "First week"))
+    run("merge and save two edits", file, text + "- Swam\n", lambda: documents.write(file, edited, text))
+    run("save every line reordered", file, text, lambda: documents.write(file, reordered))
+    file.path.unlink()
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as root:
-        time_operations(Folder(Path(root)), 100_000, runs=20)
-        time_operations(Folder(Path(root)), MAX_BYTES, runs=3)
+    with tempfile.TemporaryDirectory() as home, Store.open(home) as opened:
+        opened.settings.save(trait_cap=MAX_BYTES)
+        time_operations(opened, 100_000, runs=20)
+        time_operations(opened, MAX_BYTES, runs=3)

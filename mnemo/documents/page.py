@@ -11,6 +11,7 @@ from mnemo.documents.protection import find_blocks
 FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}")
 FIELD = re.compile(r"[\w-]+ *:")
 HEADING = re.compile(r"##[ \t]")
+USUAL_TITLE = re.compile(r"\A# (SOUL|USER|Group)$", re.MULTILINE)
 
 
 class Page:
@@ -81,6 +82,12 @@ class Page:
             position = block.end
             self.protected.update(range(first, last + 1))
             self._sealed.update(range(first + 1, (last if block.closed else len(self.lines)) + 1))
+
+
+def gist(prose: str) -> str:
+    """Without the file's usual title and its empty stretches. Headings alone, as in a new file, say nothing."""
+    prose = re.sub(r"\n{3,}", "\n\n", USUAL_TITLE.sub("", prose)).strip("\n")
+    return prose if any(line.strip() and not line.startswith("#") for line in prose.split("\n")) else ""
 
 
 def _front_matter_length(lines: list[str]) -> int:

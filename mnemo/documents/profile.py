@@ -70,10 +70,13 @@ def as_of(text: str, mode: Mode, now: datetime) -> str:
     return apply(text, [change for sheet in sheets for change in sheet.changes(sheet.records, {})])
 
 
-def shortcut_entry(mode: Mode, section: str, key: str, value: str) -> dict[str, str]:
+def shortcut_entry(mode: Mode, section: str, key: str, value: str, column: str | None = None) -> dict[str, str]:
     """The entry that a bare key and value stand for."""
-    columns = mode.section(section).columns
-    return {columns[0]: key, columns[-1]: value}
+    schema = mode.section(section)
+    column = schema.column(column or schema.columns[-1])
+    if column in (schema.columns[0], NUMBER, SINCE):
+        raise MnemoError(f"a value cannot go in the {column} column")
+    return {schema.columns[0]: key, column: value}
 
 
 def upsert_rows(
@@ -144,9 +147,13 @@ def _saved(text: str, sheet: Sheet, records: list[Record], edits: dict[Record, d
     # Among loose rows and tables that touch, a line can turn its neighbour into a header, or a header into a row.
     if not sheet.is_tidy():
         meant = Counter(_key(sheet, record.cells | edits.get(record, {})) for record in records)
-        if meant != Counter(record.key for record in Sheet(Page(new), sheet.schema, now).records):
+        try:
+            found = Counter(record.key for record in Sheet(Page(new), sheet.schema, now).records)
+        except MnemoError:
+            found = None
+        if found != meant:
             raise MnemoError(
-                f"line {sheet.sections[0].start + 1}: this change would alter other rows of {sheet.schema.name}; "
+                f"line {sheet.sections[0].start + 1 if sheet.sections else 1}: this change would alter other rows of {sheet.schema.name}; "
                 "first put its rows in one unbroken table, with a blank line before any other"
             )
     return new

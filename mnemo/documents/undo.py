@@ -20,6 +20,9 @@ class Inverse(NamedTuple):
     layout: str  # JSON
 
 
+FINAL = Inverse("", "")
+
+
 class _Hunk(NamedTuple):
     start: int
     marks: list[int]  # of the lines that the edit wrote, with their context
@@ -27,12 +30,16 @@ class _Hunk(NamedTuple):
 
 
 def invert(before: str, after: str, hide: Callable[[str], str]) -> Inverse:
-    """The removed text passes through `hide`, and so comes back without its secrets."""
+    """The removed text passes through `hide`, and so comes back without its secrets.
+
+    An edit that moved or reworded a line with a secret cannot be taken back, since that would lose the secret.
+    """
     old, new = split_lines(before), split_lines(after)
     bare_old, bare_new = _unnumbered(before), _unnumbered(after)
     padded = [*[None] * CONTEXT, *bare_new, *[None] * CONTEXT]
     hunks, removed, numbers = [], list[str](), list[tuple[int, str]]()
-    old_at = new_at = 0
+    written: list[str] = []
+    old_at = new_at = hidden = 0
     for start, end, lines in [*differences(bare_new, bare_old), Change(len(new), len(new), [])]:
         pairs = zip(old[old_at : old_at + start - new_at], new[new_at:start], strict=True)
         numbers += [
@@ -40,16 +47,23 @@ def invert(before: str, after: str, hide: Callable[[str], str]) -> Inverse:
         ]
         old_at += start - new_at
         if lines or start < end:
-            kept = hide("\n".join(old[old_at : old_at + len(lines)])).split("\n") if lines else []
+            gone = old[old_at : old_at + len(lines)]
+            kept = hide("\n".join(gone)).split("\n") if gone else []
+            hidden += kept != gone
+            written += new[start:end]
             marks = [EDGE[0] if line is None else _mark(line) for line in padded[start : end + 2 * CONTEXT]]
             hunks.append(_Hunk(start, marks, len(kept)))
             removed += kept
         old_at, new_at = old_at + len(lines), end
+    if hidden and hide("\n".join(written)) != "\n".join(written):
+        return FINAL
     return Inverse("\n".join(removed), json.dumps([hunks, numbers], separators=(",", ":")))
 
 
 def take_back(text: str, inverse: Inverse) -> str | None:
     """`text` without the edit, or None if the edit's own lines have changed since."""
+    if inverse == FINAL:
+        return None
     hunks, numbers = json.loads(inverse.layout)
     lines, removed = split_lines(text), inverse.removed.split("\n")
     marks = [*EDGE, *map(_mark, _unnumbered(text)), *EDGE]

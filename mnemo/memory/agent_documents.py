@@ -1,6 +1,5 @@
 """What an agent may do with SOUL.md, USER.md and the other memory files."""
 
-import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -9,6 +8,7 @@ from mnemo.core.errors import MnemoError, NotFoundError
 from mnemo.core.text import counted, one_line, shorten
 from mnemo.documents.lines import plain
 from mnemo.documents.modes import NUMBER, SINCE, Mode
+from mnemo.documents.page import gist
 from mnemo.documents.profile import as_of, parse_profile
 from mnemo.documents.protection import split_instructions
 from mnemo.documents.soul import parse_soul
@@ -44,7 +44,7 @@ class AgentDocuments:
         pieces = [
             ("Permanent instructions", "\n\n".join(instructions)),
             (f"About the {whose}", _profile_in_brief(rest.get(self._profile.name, ""), self._mode)),
-            ("Persona", _prose(soul.persona)),
+            ("Persona", gist(soul.persona)),
             ("Traits", "\n".join(f"- {trait.text}" for trait in soul.traits)),
         ]
         return [(heading, text) for heading, text in pieces if text]
@@ -79,10 +79,12 @@ class AgentDocuments:
         start = find_passage(document, text, old)
         head, tail = text[:start].rpartition("\n")[2] if old else "", text[start + len(old) :].partition("\n")[0]
         was, said = head + old + tail, new
-        if redact(was) == was:
-            old, new = was, redact(head + new + tail)
+        if clean.markdown(was) == was:
+            old, new = was, clean.markdown(head + new + tail)
             said = said if screen(was) else new
-        elif document.name == SOUL:
+        elif document.name != SOUL:
+            new = clean.markdown(new)
+        else:
             raise MnemoError("that passage holds a secret, so only the user can change it")
         line = f'Replace "{shorten(old, 80)}" with "{shorten(new, 200)}"' if old else f'Add "{shorten(new, 280)}"'
         return self._submit(document, Edit(Verb.REPLACE, old, new), said, f"{line} in {SOUL}")
@@ -200,15 +202,9 @@ def _profile_in_brief(text: str, mode: Mode) -> str:
     try:
         profile = parse_profile(text, mode, clock.local_now())
     except MnemoError:
-        return _prose(text)
+        return gist(text)
     parts = []
     for section in profile.sections:
         if lines := [one_line(": ".join(filter(None, row.values.values()))) for row in section.rows]:
             parts.append("\n- ".join([f"{section.name}:", *lines]))
-    return "\n\n".join(filter(None, [*parts, _prose(profile.prose)]))
-
-
-def _prose(text: str) -> str:
-    """Without the file's title and its empty stretches. Headings alone say nothing."""
-    text = re.sub(r"\n{3,}", "\n\n", re.sub(r"\A\s*# (SOUL|USER|Group)$", "", text, flags=re.MULTILINE)).strip()
-    return text if any(line and not line.startswith("#") for line in text.split("\n")) else ""
+    return "\n\n".join(filter(None, [*parts, gist(profile.prose)]))

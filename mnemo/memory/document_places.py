@@ -29,6 +29,11 @@ class Document:
     visitor: str | None = None
 
     @property
+    def kind(self) -> str:
+        """soul, owner, guest, group or memory."""
+        return self.mode or ("soul" if self.name == SOUL else "memory")
+
+    @property
     def folder(self) -> Folder:
         return Folder(self.path.parent)
 

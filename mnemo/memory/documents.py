@@ -26,18 +26,22 @@ from mnemo.gate import documents as clean
 from mnemo.memory.document_edits import Edit, Verb
 from mnemo.memory.document_places import SOUL, Document, Places
 from mnemo.memory.document_proposals import proposed_edit
-from mnemo.redaction import REDACTED, redact
+from mnemo.redaction import REDACTED
 
 
 class Documents:
     """`of` is a profile from `places`; without it, the user's own is meant."""
 
     def __init__(self, db: Database, home: Home, settings: SettingsFile) -> None:
-        self.db, self.settings, self._home = db, settings, home
+        self.db, self.settings, self.home = db, settings, home
         self.places = Places(home, settings, db.agent, db.user)
 
     def soul(self) -> Soul:
         return parse_soul(self.places.soul().read())
+
+    def spell_trait(self, trait: str) -> str:
+        """As it would be saved: on one line, and redacted."""
+        return clean.trait(trait)
 
     def add_trait(self, trait: str) -> Outcome:
         return self.make(self.places.soul(), Edit(Verb.ADD_TRAIT, new=clean.trait(trait)))
@@ -53,9 +57,11 @@ class Documents:
         with _naming(document):
             return parse_profile(document.read(), mode, clock.local_now())
 
-    def set_row(self, section: str, key: str, value: str, of: Document | None = None) -> Outcome:
-        """The value goes in the section's last column."""
-        return self.upsert_rows(section, [shortcut_entry(self._profile(of)[1], section, key, value)], of)
+    def set_row(
+        self, section: str, key: str, value: str, of: Document | None = None, column: str | None = None
+    ) -> Outcome:
+        """Without `column`, the value goes in the section's last one."""
+        return self.upsert_rows(section, [shortcut_entry(self._profile(of)[1], section, key, value, column)], of)
 
     def upsert_rows(self, section: str, rows: Sequence[Mapping[str, str]], of: Document | None = None) -> Outcome:
         document, mode = self._profile(of)
@@ -161,7 +167,7 @@ class Documents:
     def revert(self, change: int) -> list[str]:
         """Takes back a change's edits. Names the files in which the same lines have changed since."""
         edits = self.db.tables(DocumentEdits).of_change(change)
-        left = [Path(path).name for path, *inverse in edits if not _revert(self._home.path / path, Inverse(*inverse))]
+        left = [Path(path).name for path, *inverse in edits if not _revert(self.home.path / path, Inverse(*inverse))]
         return list(dict.fromkeys(left))
 
     def _record(self, document: Document, rewrite: Callable[[str], str], what: str) -> Outcome:
@@ -174,9 +180,9 @@ class Documents:
         self.require_editable(document)
         before, after = document.folder.update(document.path.name, rewrite)
         if before != after:
-            path, home = document.path, self._home.path
+            path, home = document.path, self.home.path
             movable = path.relative_to(home) if path.is_relative_to(home) else path
-            self.db.tables(DocumentEdits).add(change, str(movable), *invert(before, after, redact))
+            self.db.tables(DocumentEdits).add(change, str(movable), *invert(before, after, clean.markdown))
         return before != after
 
     def _profile(self, of: Document | None) -> tuple[Document, Mode]:

@@ -203,3 +203,15 @@ def test_adding_only_adds_lines(old, value):
         assert pairs(new, section) == [*pairs(old, section), ("tea", value)]
         assert keeps_every_line(lines_without(old), lines_without(new))
         check_agent_edit(old, new)
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        "## Profile\n| Key | Value |\n|-|-|\n\n| a | b |\n",  # a row of dashes would make a header of the loose row
+        f"## Profile\n| Tool | Use |\n|-|-|\n\nProse\n{OPEN}\n| a | b |\n",  # a new table would take in the loose row
+    ],
+)
+def test_a_change_that_would_alter_another_row_is_refused(old):
+    with pytest.raises(MnemoError, match="line 1: this change would alter other rows"):
+        put(old, "-", "-")
