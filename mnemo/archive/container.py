@@ -27,6 +27,11 @@ def starts_archive(start: bytes) -> bool:
     return start.startswith(b"PK\x03\x04") and start[_NAME_AT:].startswith(MARKER.encode())
 
 
+def folder(number: int) -> str:
+    """Of a memory, by its place in the manifest, from 1."""
+    return f"memories/{number}"
+
+
 class Writer:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._zip = archive

@@ -3,18 +3,23 @@
 import io
 import os
 from collections.abc import Callable
-from typing import IO
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
 
-from mnemo.archive import markdown, packing, plain, target
+from mnemo.archive import container, markdown, plain, target
 from mnemo.archive.contents import Contents
 from mnemo.archive.progress import COUNTED, CancelledError, Exported, ExportProgress, Tally
 from mnemo.config.home import Home, expand
 from mnemo.config.settings import SettingsFile
 from mnemo.core.errors import MnemoError
 from mnemo.core.model import DEFAULT_USER, Channel
-from mnemo.core.text import shorten
+from mnemo.core.text import counted, shorten
 from mnemo.db.database import Database
 from mnemo.gate.routing import Router
+
+if TYPE_CHECKING:  # every import makes an `Exports`, and few meet an archive
+    from mnemo.archive.files import Files
+    from mnemo.archive.run import Restored
 
 _WRITERS = {"markdown": markdown.write_markdown, "jsonl": plain.write_jsonl, "csv": plain.write_csv}
 _SUFFIXES = {".md": "markdown", ".markdown": "markdown", ".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv"}
@@ -58,16 +63,53 @@ class Exports:
         counts = {kind: tally.counts[kind] for kind in COUNTED}
         return Exported(file, format, tuple(tally.remarks), False, file.stat().st_size, **counts)
 
+    def describe(self, path: Path) -> str:
+        """What an archive holds, by its manifest."""
+        from mnemo.archive.restore import read_manifest
+
+        with container.reading(path) as reader:
+            counts = read_manifest(reader)["counts"]
+        held = [counted(number, kind.removesuffix("s")) for kind, number in counts.items() if number]
+        return f"mnemo archive of {', '.join(held) or 'nothing'}"
+
+    def restore(
+        self, path: Path, change: int | None, on_progress: Callable[[float], None], cancelled: Callable[[], bool]
+    ) -> "Restored":
+        """For the importer, as a part of its `change`. What was added before a failure stays, and is counted."""
+        from mnemo.archive.restore import Restore
+        from mnemo.archive.run import Restored, Run
+
+        report = Restored(change)
+        try:
+            with container.reading(path) as reader:
+                run = Run(self._db, reader, report, on_progress, cancelled)
+                Restore(run, self._home, self._files(), self._is_admin()).restore()
+        except CancelledError:
+            report.cancelled = True
+        except MnemoError as error:
+            report.failure = str(error)
+        return report
+
     def _write_archive(self, file: IO[bytes], only: Channel | None, tally: Tally) -> None:
+        from mnemo.archive import packing
+
         memories = [self._db] if only else packing.memories_of(self._db, self._is_admin())
+        files = dict(self._files().of_home()) if self._is_admin() and not only else {}
+        for number, db in enumerate([] if only else memories, start=1):
+            files |= {f"{container.folder(number)}/{name}": path for name, path in self._files().of_memory(db)}
         with self._db.reading():
-            packing.pack(file, memories, only, {}, tally)
+            packing.pack(file, memories, only, files, tally)
 
     def _write_text(self, file: IO[bytes], format: str, only: Channel | None, private: bool, tally: Tally) -> None:
         text = io.TextIOWrapper(file, encoding="utf-8", newline="")
         with self._db.reading():
             _WRITERS[format](text, Contents(self._db, only, private, tally))
         text.detach()
+
+    def _files(self) -> "Files":
+        from mnemo.archive.files import Files
+
+        return Files(self._home, self._settings)
 
     def _is_admin(self) -> bool:
         return self._db.user in (DEFAULT_USER, *(name.strip().lower() for name in self._settings.current.admins))

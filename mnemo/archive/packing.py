@@ -3,9 +3,13 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
+from pathlib import Path
 from typing import IO, Any
 
 from mnemo.archive import container
+from mnemo.archive.container import folder
+from mnemo.archive.files import read_for_export
+from mnemo.archive.keys import ONLY_IN_KEYRING
 from mnemo.archive.progress import COUNTED, Tally
 from mnemo.channel_file.values import plain_settings
 from mnemo.core import clock
@@ -13,8 +17,6 @@ from mnemo.core.errors import MnemoError
 from mnemo.core.model import EVERYONE, Channel, State
 from mnemo.db.archive import StoredRows
 from mnemo.db.database import Database
-
-ONLY_IN_KEYRING = 2  # of `in_keyring`: the key has no passphrase
 
 
 def memories_of(db: Database, with_shared: bool) -> list[Database]:
@@ -27,7 +29,7 @@ def memories_of(db: Database, with_shared: bool) -> list[Database]:
     return found
 
 
-def pack(file: IO[bytes], memories: list[Database], only: Channel | None, files: dict[str, str], tally: Tally) -> None:
+def pack(file: IO[bytes], memories: list[Database], only: Channel | None, files: dict[str, Path], tally: Tally) -> None:
     """With `only`, just that channel's notes and conversations."""
     chosen = [(db, [only] if only else db.channels.all()) for db in memories]
     for db, channels in chosen:
@@ -39,12 +41,17 @@ def pack(file: IO[bytes], memories: list[Database], only: Channel | None, files:
             "whole": only is None,
             "last_ids": memories[0].tables(StoredRows).last_ids(),
             "memories": [
-                _pack_memory(writer, f"memories/{number}", db, channels, only is None, tally)
+                _pack_memory(writer, folder(number), db, channels, only is None, tally)
                 for number, (db, channels) in enumerate(chosen, start=1)
             ],
         }
-        for name, text in tally.counting("files", files.items()):
-            writer.text(name, text)
+        for name, path in files.items():
+            try:
+                if text := read_for_export(name, path):
+                    writer.text(name, text)
+                    tally.counts["files"] += 1
+            except MnemoError as error:
+                tally.remarks.append(f"left out a file: {error}")
         counts = {kind: tally.counts[kind] for kind in COUNTED}
         writer.text(container.MANIFEST, json.dumps(manifest | {"counts": counts}, indent=2))
 
@@ -80,7 +87,7 @@ def _pack_memory(
         "shared": db.user == EVERYONE,
         "switches": switches,
         "active_channel": state.active_channel,
-        "pauses": [{"since": since, "until": until} for since, until in db.scope.pauses() if whole],
+        "pauses": [{"since": since, "until": until} for since, until in rows.pauses() if whole],
         "wrapped_key": state.wrapped_key if whole or has_secrets else None,
         "only_in_keyring": state.in_keyring == ONLY_IN_KEYRING,
     }

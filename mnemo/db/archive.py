@@ -6,6 +6,7 @@ from typing import Any
 
 from peewee import fn
 
+from mnemo.core import clock
 from mnemo.db.connection import Query, ScopedTables, among, name_of
 from mnemo.db.tables import (
     Conversation,
@@ -56,6 +57,14 @@ class StoredRows(ScopedTables):
 
     def tombstones(self) -> Iterator[Record]:
         return self._records(Tombstone.select(Tombstone.digest).where(Tombstone.scope == self._scope))
+
+    def pauses(self) -> list[tuple[int, int | None]]:
+        """The time for which the agent has been switched off counts as one."""
+        query = """
+            SELECT since, until FROM pause WHERE scope = ?1
+            UNION ALL SELECT off_since, ?2 FROM agent JOIN scope ON agent = name WHERE id = ?1 AND off_since IS NOT NULL
+        """
+        return self._sql.rows(query, self._scope, clock.now())
 
     def count_messages(self, channels: Sequence[int]) -> int:
         inside = Conversation.select(Conversation.id).where(among(Conversation.channel, channels))

@@ -2,9 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from mnemo.archive.exports import Exports
+from mnemo.archive.plain import unguarded
+from mnemo.archive.target import exported_as
 from mnemo.config.home import expand
 from mnemo.config.watched import stamp
 from mnemo.core.errors import LockedError, MnemoError, StorageError
@@ -19,6 +22,7 @@ from mnemo.importers import formats
 from mnemo.importers.batch import Batch
 from mnemo.importers.discovery import files_under
 from mnemo.importers.report import ImportReport, Progress
+from mnemo.importers.restored import RestoreReport
 
 Paths = Iterable[str | os.PathLike[str]]
 
@@ -32,6 +36,11 @@ class Pending:
     stamp: str
     asked_for: bool  # by its own name, not by its folder's
 
+    @property
+    def is_archive(self) -> bool:
+        """One that merely lies in a folder is never restored."""
+        return self.asked_for and exported_as(self.path) == "archive"
+
 
 class Importer:
     """One run of an import. All of it is one change in the journal."""
@@ -39,12 +48,13 @@ class Importer:
     def __init__(
         self,
         db: Database,
+        exports: Exports,
         channel: str | None = None,
         on_progress: Callable[[Progress], None] = lambda _: None,
         cancelled: Callable[[], bool] = lambda: False,
         work: Work = Work.IMPORT,
     ) -> None:
-        self._db, self._seen, self._work = db, db.tables(SeenFiles), work
+        self._db, self._exports, self._seen, self._work = db, exports, db.tables(SeenFiles), work
         self._channel = None if channel is None else clean.channel_name(channel)
         self._on_progress = on_progress
         self._cancelled = cancelled
@@ -69,7 +79,10 @@ class Importer:
         done, total = 0, sum(file.size for file in files)
         for file in files:
             try:
-                self._import_file(file, done, total)
+                if file.is_archive and self._work == Work.IMPORT:
+                    self._restore(file, done, total)
+                else:
+                    self._import_file(file, done, total)
             except LockedError as error:
                 self._fail(file.path, str(error), asked_for=True)
             done += file.size
@@ -102,9 +115,28 @@ class Importer:
             if not report.cancelled and (len(report.skipped) == skipped_before or self._work == Work.FOLLOWING):
                 self._seen.note(self._work, _identity(file.path), file.stamp)
 
+    def _restore(self, file: Pending, done: int, total: int) -> None:
+        if self._channel is not None:
+            self._fail(file.path, "an archive keeps its own channels: import it without naming one", asked_for=True)
+            return
+        report = self.report = RestoreReport(**asdict(self.report))
+        restored = self._exports.restore(
+            file.path,
+            report.change,
+            lambda share: self._on_progress(Progress(file.path, done + int(share * file.size), total)),
+            self._cancelled,
+        )
+        report.add(file.path, restored)
+        if restored.failure:
+            self._fail(file.path, restored.failure, asked_for=True)
+        if report.change is not None:
+            with self._db.journal.record(continuing=report.change, work=self._work) as change:
+                change.finish(report.summary)
+
     def _records(self, file: Pending, on_read: Callable[[int], None]) -> Iterator[Incoming]:
         try:
-            for record in formats.read(file.path, on_read):
+            records = formats.read(file.path, on_read)
+            for record in unguarded(records) if exported_as(file.path) == "csv" else records:
                 if self._cancelled():
                     self.report.cancelled = True
                     return

@@ -51,15 +51,15 @@ class Imports:
     def files(
         self, paths: Paths, channel: str | None, on_progress: Callable[[Progress], None], cancelled: Callable[[], bool]
     ) -> ImportReport:
-        return Importer(self._db, channel, on_progress, cancelled).run(paths)
+        return Importer(self._db, self._exports, channel, on_progress, cancelled).run(paths)
 
     def preview(self, *paths: str | os.PathLike[str], channel: str | None = None) -> ImportPreview:
         """Reads only the start of each file, and stores nothing."""
-        importer, names = Importer(self._db, channel), Counter[str]()
+        importer, names = Importer(self._db, self._exports, channel), Counter[str]()
         files, problems = importer.pending(paths), importer.report.skipped
         for file in files[:_IDENTIFIED]:
             try:
-                names[formats.name_of(file.path)] += 1
+                names[self._exports.describe(file.path) if file.is_archive else formats.name_of(file.path)] += 1
             except MnemoError as error:
                 problems.append(f"{file.path}: {error}")
         return ImportPreview(dict(names), len(files), sum(file.size for file in files), importer.unchanged, problems)
@@ -105,8 +105,8 @@ class Imports:
         return Outcome(f"{'Following' if on else 'No longer following'} {path}", None)
 
     def has_news(self) -> bool:
-        return bool(Importer(self._db, work=Work.FOLLOWING).pending(self.followed()))
+        return bool(Importer(self._db, self._exports, work=Work.FOLLOWING).pending(self.followed()))
 
     def catch_up(self, cancelled: Callable[[], bool]) -> ImportReport:
         """Imports what is new in the followed folders."""
-        return Importer(self._db, cancelled=cancelled, work=Work.FOLLOWING).run(self.followed())
+        return Importer(self._db, self._exports, cancelled=cancelled, work=Work.FOLLOWING).run(self.followed())
