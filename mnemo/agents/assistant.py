@@ -139,14 +139,17 @@ class Assistant:
             recalled, notes=notes, messages=[censored(each, where) for each in recalled.messages], left_out={}
         )
 
-    def introduction(self) -> "Recalled":
-        """The persona, the profile and the pins, for a client that has no hook to give them."""
-        context = Context(self._settings.current.opening_budget)
-        for_pins = min(self._settings.current.recall_budget, context.room // 3)
+    def introduction(self) -> str:
+        """What the hook gives at the start of a conversation, for a client that has no hook."""
+        from mnemo.agents.briefing import Briefing
+
+        self._require_on()
+        if not self.visitor:
+            return Briefing(self._db, self._settings, self).opening()
+        context = Context(self._settings.current.opening_budget)  # a briefing would tell them the owner's counts
         for heading, text in self.documents.opening():
-            if not context.add(heading, text, for_pins):
-                context.add(heading, "Too long to give here: read its file.")
-        return self.recall(context=context)
+            context.add(heading, text)
+        return self.recall(context=context).context
 
     def query_source(
         self,

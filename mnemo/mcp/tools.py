@@ -62,7 +62,7 @@ class Recall(Tool):
 
     def run(self, assistant: Assistant) -> str:
         if not (self.query.strip() or self.key or self.prefix):
-            return replies.recalled(assistant.introduction())
+            return assistant.introduction() or "Nothing is stored yet."
         return replies.recalled(assistant.recall(self.query, key=self.key or None, prefix=self.prefix or None))
 
 

@@ -79,7 +79,7 @@ def test_there_is_no_session_to_carry_to_another_token(join, post):
     cy.remember("The safe is behind the clock", pin=True)
     answer = post(cys, {"Mcp-Session-Id": "one"})
     assert "clock" in answer.text and "mcp-session-id" not in answer.headers
-    assert "Nothing relevant" in post(dis, {"Mcp-Session-Id": "one", "Mnemo-User": "cy"}).text
+    assert "0 notes" in post(dis, {"Mcp-Session-Id": "one", "Mnemo-User": "cy"}).text
 
 
 def test_other_origins_and_hosts_and_large_bodies_are_refused(team, join, post):
@@ -111,7 +111,7 @@ def test_headers_only_take_away(join, post):
     store.remember("The office opens at nine", channel="work", pin=True)
     assert "salary" in post(secret, {"Mnemo-Incognito": "false"}).text
     for answer in (post(guests), post(secret, {"Mnemo-Guest": "J%C3%BC"}), post(secret, {"Mnemo-Group": "club"})):
-        assert "nine" in answer.text and "salary" not in answer.text
+        assert "nine" in answer.text and "salary" not in answer.text and "2 notes" not in answer.text
     assert "off for incognito" in post(secret, {"Mnemo-Incognito": "1"}).text
     assert "off for API" in post(guests, {"Mnemo-Api": ""}).text
     assert "cannot be blank" in post(secret, {"Mnemo-Guest": ""}).text

@@ -147,7 +147,8 @@ async def test_the_profile_and_traits_change_once_the_user_agrees(store):
         row = {"Key": "city", "Value": "Oslo"}
         assert "waits" in await ask(client, "update_profile", section="Profile", operation="upsert", rows=[row])
         assert "waits" in await ask(client, "update_traits", operation="add", trait="States the tradeoff first")
-        assert "Oslo" not in await ask(client, "recall")
+        introduction = await ask(client, "recall")
+        assert "2 proposals waiting" in introduction and "Oslo" not in introduction
         store.review.accept_all()
         introduction = await ask(client, "recall")
         assert all(part in introduction for part in ("Oslo", "States the tradeoff first", "Answer in English"))
