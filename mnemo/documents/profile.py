@@ -1,13 +1,14 @@
 """USER.md: reading a profile, and the row operations of Yachiyo's `updateProfile`."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from zlib import crc32
 
-from mnemo.core.errors import MnemoError
+from mnemo.core.errors import EditedMeanwhileError, MnemoError
 from mnemo.core.phrases import local_time
-from mnemo.core.text import counted, digest, shorten, storable
+from mnemo.core.text import counted, shorten, storable
 from mnemo.documents.lines import apply, plain
 from mnemo.documents.modes import NUMBER, SINCE, Mode, default_profile
 from mnemo.documents.page import Page
@@ -26,7 +27,7 @@ class Row:
     @property
     def mark(self) -> int:
         """Tells the row apart after others have come or gone, which its index does not."""
-        return digest(*filter(None, self.values.values()))
+        return _mark(self.values.values())
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,6 @@ def parse_profile(text: str, mode: Mode, now: datetime) -> Profile:
     return Profile(sections, page.without(shown))
 
 
-def section_rows(text: str, mode: Mode, section: str, now: datetime) -> list[Row]:
-    return _rows(Sheet(Page(text), mode.section(section), now))
-
-
 def as_of(text: str, mode: Mode, now: datetime) -> str:
     """The text without the rows that have expired, and with each row's number its index."""
     page = Page(text)
@@ -86,10 +83,12 @@ def upsert_rows(
     entries: Sequence[Mapping[str, str]],
     now: datetime,
     indices: Sequence[int] | None = None,
+    marks: Sequence[int] = (),
 ) -> str:
-    """Each entry's columns go into the row with its key, or at its index. A new key gets a new row."""
+    """Each entry's columns go into the row with its key, or at its index or mark. A new key gets a new row."""
     text = text or default_profile(mode)
     sheet = Sheet(Page(text), mode.section(section), now)
+    indices = _marked(sheet, marks) or indices
     if not entries:
         raise MnemoError("give at least one entry to save")
     if indices and len(indices) != len(entries):
@@ -118,10 +117,11 @@ def remove_rows(
     now: datetime,
     keys: Sequence[str] | None = None,
     indices: Sequence[int] | None = None,
+    marks: Sequence[int] = (),
 ) -> tuple[str, int]:
-    """The new text, and how many rows matched. Indices, if given, are used in place of keys."""
+    """The new text, and how many rows matched. Marks or indices, if given, are used in place of keys."""
     sheet = Sheet(Page(text), mode.section(section), now)
-    if not (gone := _chosen(sheet, keys, indices)):
+    if not (gone := _chosen(sheet, keys, _marked(sheet, marks) or indices)):
         return text, 0
     return _saved(text, sheet, [record for record in sheet.records if record not in gone], {}, now), len(gone)
 
@@ -142,6 +142,27 @@ def _chosen(sheet: Sheet, keys: Sequence[str] | None, indices: Sequence[int] | N
     return {record for record in sheet.records if record.key in wanted}
 
 
+def _marked(sheet: Sheet, marks: Sequence[int]) -> list[int]:
+    """The index that each row has now."""
+    places: dict[int, list[int]] = {}
+    missing = Counter(marks)
+    for index, record in enumerate(sheet.records):
+        if not missing:
+            break
+        if (mark := _mark(map(record.cells.get, sheet.columns))) in missing:
+            places.setdefault(mark, []).append(index)
+            missing[mark] -= 1
+            if not missing[mark]:
+                del missing[mark]
+    if missing:
+        raise EditedMeanwhileError(f"that row of {sheet.schema.name} was changed or removed meanwhile")
+    return [places[mark].pop() for mark in marks]
+
+
+def _mark(values: Iterable[str | None]) -> int:
+    return crc32("\x1f".join(filter(None, values)).encode())
+
+
 def _saved(text: str, sheet: Sheet, records: list[Record], edits: dict[Record, dict[str, str]], now: datetime) -> str:
     new = apply(text, sheet.changes(records, edits))
     # Among loose rows and tables that touch, a line can turn its neighbour into a header, or a header into a row.
@@ -152,8 +173,9 @@ def _saved(text: str, sheet: Sheet, records: list[Record], edits: dict[Record, d
         except MnemoError:
             found = None
         if found != meant:
+            line = sheet.sections[0].start + 1 if sheet.sections else 1
             raise MnemoError(
-                f"line {sheet.sections[0].start + 1 if sheet.sections else 1}: this change would alter other rows of {sheet.schema.name}; "
+                f"line {line}: this change would alter other rows of {sheet.schema.name}; "
                 "first put its rows in one unbroken table, with a blank line before any other"
             )
     return new

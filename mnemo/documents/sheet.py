@@ -41,12 +41,13 @@ class Sheet:
 
     def changes(self, records: list[Record], edits: dict[Record, dict[str, str]]) -> list[Change]:
         """What makes `records` the section's rows, with the given new values in their cells."""
-        kept = set(records)
-        changes = [Change(record.at, record.at + 1, []) for record in self._written if record not in kept]
+        changes = [Change(record.at, record.at + 1, []) for record in set(self._written).difference(records)]
         gap = self._gap() if self.tables else 0
         header = self.tables[-1].header if self.tables else self.schema.header
         added = []
-        for index, record in enumerate(sorted(records, key=lambda record: record.at if record.table else gap - 0.5)):
+        if self.tables and self.tables[-1].rows and gap <= self.tables[-1].rows[-1]:  # new rows do not come last
+            records = sorted(records, key=lambda record: record.at if record.table else gap - 0.5)
+        for index, record in enumerate(records):
             if record.table and NUMBER not in record.cells and record not in edits:
                 continue
             values = dict(edits.get(record, {}))
@@ -70,7 +71,7 @@ class Sheet:
 
     def is_tidy(self) -> bool:
         """With no pipe outside one unbroken table, a row that comes or goes cannot change what other lines mean."""
-        piped = sum("|" in line for lines in self.sections for line in self.page.structure[lines.start : lines.stop])
+        piped = len([at for lines in self.sections for at in lines if "|" in self.page.structure[at]])
         if len(self.tables) != 1:
             return not piped
         [table] = self.tables
@@ -79,7 +80,7 @@ class Sheet:
     def _gap(self) -> int:
         """Under the last row or, if that is protected, as near as can be."""
         table = self.tables[-1]
-        gaps = [table.start + 2, *(at + 1 for at in table.rows)]
+        gaps = [table.start + 2] + [at + 1 for at in table.rows]
         return self.page.free_gap([*range(gaps[-1], table.limit + 1), *reversed(gaps)]) or gaps[-1]
 
     def _own_tables(self) -> list[Table]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from mnemo.core import clock
-from mnemo.core.errors import EditedMeanwhileError, MnemoError, NotFoundError
+from mnemo.core.errors import MnemoError, NotFoundError
 from mnemo.core.text import counted
 from mnemo.documents import profile, soul
 from mnemo.documents.modes import Mode
@@ -47,24 +47,13 @@ class Edit:
                 return soul.remove_trait(text, self.old, now)
             case Verb.SAVE_ROWS:
                 text = text or document.blank_profile(mode)
-                return profile.upsert_rows(text, mode, self.section, self.rows, now, self._indices(text, mode))
+                return profile.upsert_rows(text, mode, self.section, self.rows, now, marks=self.marks)
             case Verb.REMOVE_ROWS:
-                return profile.remove_rows(text, mode, self.section, now, indices=self._indices(text, mode))[0]
+                return profile.remove_rows(text, mode, self.section, now, marks=self.marks)[0]
             case Verb.REPLACE:
                 start = find_passage(document, text, self.old)
                 gap = "\n" if not self.old and text and not text.endswith("\n") else ""
                 return text[:start] + gap + self.new + text[start + len(self.old) :]
-
-    def _indices(self, text: str, mode: Mode) -> list[int]:
-        if not self.marks:
-            return []
-        places: dict[int, list[int]] = {}
-        for row in reversed(profile.section_rows(text, mode, self.section, clock.local_now())):
-            places.setdefault(row.mark, []).append(row.index)
-        try:
-            return [places[mark].pop() for mark in self.marks]
-        except LookupError:
-            raise EditedMeanwhileError(f"that row of {self.section} was changed or removed meanwhile") from None
 
 
 def find_passage(document: Document, text: str, old: str) -> int:
