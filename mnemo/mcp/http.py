@@ -1,6 +1,7 @@
 """`mnemo serve`: many users, over streamable HTTP. It keeps no sessions, so none can pass from one token to another."""
 
 import asyncio
+import gc
 import os
 import socket
 from collections.abc import Callable, Sequence
@@ -84,6 +85,7 @@ def serve_http(pool: Pool, tokens: Tokens, address: Address, rate: int, on_ready
             on_ready(f"http://{_in_url(address.host)}:{port}{PATH}")
             await uvicorn.Server(config).serve([listener])
 
+    gc.freeze()  # so that collecting a closed store does not go through all that was imported
     with address.listen() as listener:
         asyncio.run(run(listener))
 

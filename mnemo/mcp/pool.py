@@ -1,5 +1,6 @@
 """The open stores, the threads that work on them, and their background jobs. It does not import the slow SDK."""
 
+import gc
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from mnemo.store import Store
 Result = TypeVar("Result")
 Whose = tuple[str, str]  # an agent and a user
 
-# A store keeps about 400 bytes in memory for each note and message, so its weight is counted in those.
+# A store keeps about 600 bytes in memory for each note and message, so its weight is counted in those.
 LANE_WEIGHT = 250_000
 EMPTY_WEIGHT = 10_000
 ROUND_SECONDS = 3.0
@@ -49,6 +50,7 @@ class _Lane:
         self.seats.move_to_end(whose)
         while len(self.seats) > 1 and sum(seat.weight for seat in self.seats.values()) > LANE_WEIGHT:
             self.seats.popitem(last=False)[1].store.close()
+            gc.collect()  # a store's parts refer to each other, and would hold on to its vectors for long
         return self.seats[whose].store
 
     def poke(self, whose: Whose) -> Background | None:
@@ -95,12 +97,13 @@ class Pool:
         while not self._stopping.wait(ROUND_SECONDS):
             for whose, lane in self._lane_of.copy().items():
                 with suppress(MnemoError, OSError):  # it stays due, and `mnemo doctor` says what is wrong
-                    if background := lane.thread.submit(lane.poke, whose).result():
-                        self._see_out(background)
+                    self._see_out(lane.thread.submit(lane.poke, whose).result())
                 if self._stopping.is_set():
                     return
 
-    def _see_out(self, background: Background) -> None:
+    def _see_out(self, background: Background | None) -> None:
+        if background is None:
+            return
         while not self._stopping.wait(_GLANCE_SECONDS):
             if not background.busy:
                 return  # the next poke collects it

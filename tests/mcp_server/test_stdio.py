@@ -1,6 +1,7 @@
 import json
 import subprocess
 import time
+import weakref
 
 import anyio
 import pytest
@@ -77,8 +78,9 @@ def test_each_user_in_use_gets_their_jobs_done(home, monkeypatch):
 
 def test_the_longest_unused_stores_are_closed_to_bound_memory(home, monkeypatch):
     monkeypatch.setattr(pool, "LANE_WEIGHT", 2 * pool.EMPTY_WEIGHT)
-    opened = []
+    opened, alive = [], weakref.WeakSet()
     with pool.Pool(lambda whose: opened.append(whose[1]) or Store.open(home, user=whose[1])) as stores:
         for user in "abacab":
-            assert stores.submit(("default", user), lambda store: store.user).result() == user
+            stores.submit(("default", user), alive.add).result()
+        assert {store.user for store in alive} == {"a", "b"} and len(alive) == 2
     assert opened == list("abcb")
