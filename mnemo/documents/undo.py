@@ -13,6 +13,7 @@ CONTEXT = 2  # lines on each side
 EDGE = [-1] * CONTEXT  # stands for what is beyond the first and the last line
 # Removing one row renumbers all that follow. That must neither copy them nor tie the undo to them.
 ROW_NUMBER = re.compile(r"^\| *\d{1,6} *(?=\|)", re.MULTILINE)
+ROW_KEY = re.compile(r"^\|(?: *\d+ *\|)? *([^|\n]*)", re.MULTILINE)
 
 
 class Inverse(NamedTuple):
@@ -57,14 +58,14 @@ def invert(before: str, after: str, hide: Callable[[str], str]) -> Inverse:
         old_at, new_at = old_at + len(lines), end
     if hidden and hide("\n".join(written)) != "\n".join(written):
         return FINAL
-    return Inverse("\n".join(removed), json.dumps([hunks, numbers], separators=(",", ":")))
+    return Inverse("\n".join(removed), json.dumps([_mark(after), hunks, numbers], separators=(",", ":")))
 
 
 def take_back(text: str, inverse: Inverse) -> str | None:
     """`text` without the edit, or None if the edit's own lines have changed since."""
     if inverse == FINAL:
         return None
-    hunks, numbers = json.loads(inverse.layout)
+    whole, hunks, numbers = json.loads(inverse.layout)
     lines, removed = split_lines(text), inverse.removed.split("\n")
     marks = [*EDGE, *map(_mark, _unnumbered(text)), *EDGE]
     places = unique(marks)
@@ -84,7 +85,14 @@ def take_back(text: str, inverse: Inverse) -> str | None:
         for at, line in enumerate(lines):
             if at not in taken and (number := old_numbers.get(_mark(line))):
                 changes.append(Change(at, at + 1, [ROW_NUMBER.sub(number, line)]))
-    return apply(text, changes)
+    result = apply(text, changes)
+    # A row that was removed, and has been added again since, must not come back as a second one.
+    return result if _mark(text) == whole or _repeated_keys(result) <= _repeated_keys(text) else None
+
+
+def _repeated_keys(text: str) -> int:
+    sections = (ROW_KEY.findall(section.lower()) for section in text.split("\n## "))
+    return sum(len(keys) - len(set(keys)) for keys in sections)
 
 
 def _locate(hunk: _Hunk, marks: list[int], places: dict[int, int], expected: int) -> int | None:

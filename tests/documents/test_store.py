@@ -73,6 +73,14 @@ def test_an_undo_keeps_later_edits_and_names_a_file_that_it_left_alone(store, ho
     assert path.read_text() == edited
 
 
+def test_a_removed_row_does_not_come_back_beside_a_newer_one(store, home):
+    (home / "USER.md").write_text(TABLE)
+    removal = remove(store, "a")
+    store.documents.set_row("Profile", "A", "again")
+    assert store.undo(removal.change).left_alone == ["USER.md"]
+    assert values(store) == [("b", "two"), ("A", "again")]
+
+
 def test_an_earlier_trait_can_be_undone_but_not_a_heading_that_others_need(store, days_pass):
     changes = []
     for trait in ("Hums", "Sings", "Whistles"):
