@@ -9,11 +9,12 @@ from mnemo.facts.wording import any_of
 _FILLER = re.compile(
     any_of(r"""btw by_the_way fyi fwiw tbh ngl imo ok okay so oh well also and but plus anyways? actually yeah yea yes
         yep ugh argh thanks thx honestly nope nah no(?=[,.]|_no|_i|_we) great cool perfect nice lol haha um hmm ah wait
-        sorry yo dude ps (?:just_)?so_(?:you|u)_know for_(?:context|the_record|reference|what_it's_worth)
-        (?:hey|hi|hello)_there hey hi hello again(?=,) (?:since|because|given(?:_that)?)(?=_(?:i|im|we|my|our)\b)
-        note_that that'?s_wrong heads_up one_(?:more_)?thing(?:_though)? if_(?:it|that)_(?:helps|matters)
-        (?:like|as)_i_(?:said|mentioned) turns_out (?:i_)?(?:forgot_to|should)_(?:mention|say)(?:_that)?
-        (?:you_should_know|fun_fact)(?:_that)? (?:my_)?(?:doc|doctor|gp)_(?:says|said|told_me)(?=_i)
+        right(?=,|_ok|_so) alright note_for_later sorry yo dude ps (?:just_)?so_(?:you|u)_know
+        for_(?:context|the_record|reference|what_it's_worth) (?:hey|hi|hello)_there hey hi hello again(?=,)
+        (?:since|because|given(?:_that)?)(?=_(?:i|im|we|my|our)\b) note_that that'?s_wrong heads_up
+        one_(?:more_)?thing(?:_though)? if_(?:it|that)_(?:helps|matters) (?:like|as)_i_(?:said|mentioned) turns_out
+        (?:i_)?(?:forgot_to|should)_(?:mention|say)(?:_that)? (?:you_should_know|fun_fact)(?:_that)?
+        (?:my_)?(?:doc|doctor|gp)_(?:says|said|told_me)(?=_i)
         (?:\w+_)?(?:note|important|reminder|correction|context|background|update|question|news|me)(?=:)""")
     + r"(?:[,:!.]| [-–—])* ",
     re.I,
@@ -34,9 +35,11 @@ _FRAGMENT = rf"(?:\w+ )?{TRAIT} (?:to|here)|{KIN}(?:'?s| is| has)\b|(?:been|not 
 _RUN_ON = any_of("i im ive we can_(?:you|u) could_you whats what_(?:should|can|do|are|is) how_(?:do|can|should)")
 _JOINT = re.compile(
     rf"(?:[,;:]| [-–—]+|\.\.+|…) (?=(?:(?:and|but|so|also|btw) )?(?:{_SPEAKER}|{_REQUEST}|{_ORDER}|{_FRAGMENT}))"
-    rf"|,? (?:and|but|so|because|cause|cuz|bc|since|as|given(?: that)?|btw|also|fyi|plus) (?={_SPEAKER}|{_REQUEST})"
+    rf"|(?<! is)(?<! are),? (?:and|but|so|because|cause|cuz|bc|since|as|given(?: that)?|btw|also|fyi|plus)"
+    rf" (?={_SPEAKER}|{_REQUEST})"
     rf"|,? (?:and|but|so|btw|also) (?=(?:always|never|please|pls|{STANDING})\b)"
-    rf"|(?<! it)(?<! is)(?<! are)(?<!'s)(?<!'m)(?<!im)(?<! am)(?<!'re),? (?:so|btw) (?=(?!much|many|far)\w)"
+    rf"|(?<! me)(?<! it)(?<! is)(?<! are)(?<!'s)(?<!'m)(?<!im)(?<! am)(?<!'re),? (?:so|btw) (?=(?!much|many|far)\w)"
+    r"|(?:;| [-–—]) (?=(?:it|they|that)(?:'\w+| is| was| are| \w+s)\b)"
     rf"|(?P<bare> )(?={_RUN_ON})",
     re.I,
 )
@@ -44,12 +47,18 @@ _JOINT = re.compile(
 _EMBEDS = re.compile(
     rf"(?:{AUXILIARY}|{PREPOSITION}"
     r"|\b(?:and|or|but|so|as|than|if|when|whenever"
-    r"|while|until|unless|once|where|what|why|how|which|who|that|whether|like|time|now|then|days|think|thought|know|says?"
-    r"|said|sure|guess|hope|wish|feel|mean|pretend|assume|suppose|imagine|tell \w+|told \w+|\w+n'?t|\w+thing|all|on"
+    r"|while|until|unless|once|where|what|why|how|which|who|that|whether|like|time|now|then|days|think|thought|know"
+    r"|says?|said|sure|guess|hope|wish|feel|mean|pretend|assume|suppose|imagine|tell \w+|told \w+|\w+n'?t|\w+thing|all|on"
     r"|since|remember|mind|forget|forward|future|here|usually|normally|nowadays|glad|me))$",
     re.I,
 )
 _ENDS_IN_NOUN = re.compile(rf"{DETERMINER} (?:\S+ )?\S+$", re.I)
+# What follows a comma but cannot stand alone: "grams, never cups", "a bad sleeper, always have been".
+_SAME_THOUGHT = re.compile(
+    r"(?:please|pls|plz|always|ever|remember(?: th\w+)?|keep th\w+ in mind|always ha\w+(?: been)?)\W*(?:$|, )"
+    r"|never (?:\w+ )?\w+s\W*$|(?:i|we) (?:was|were) (?:an? )?\w+\W*$",
+    re.I,
+)
 _KIN_ALONE = re.compile(rf"(?:my )?{KIN}|me", re.I)
 _OPENS_CONDITION = re.compile(rf"(?:if|when|whenever|every ?time|before|after|once|unless|{STANDING})\b", re.I)
 _ONLY_A_SCOPE = re.compile(r"(?:for|in|at|on|as|being|every|most) \S+(?: \S+){0,3}$|\S+$", re.I)
@@ -65,11 +74,11 @@ def clauses(sentence: str) -> Iterator[str]:
         following = sentence[joint.end() :]
         if re.match(_SPEAKER, following, re.I) and _ONLY_A_SCOPE.match(clause) and (joint["bare"] or " " in clause):
             continue
+        if _SAME_THOUGHT.match(following):
+            continue
         if _KIN_ALONE.fullmatch(clause):  # "My wife and I"
             continue
         if joint["bare"] and _is_embedded(clause, following):
-            continue
-        if re.fullmatch(r"(?:please|pls|plz|always|ever|remember(?: th\w+)?|keep th\w+ in mind)\W*", following, re.I):
             continue
         yield clause
         start = joint.end()

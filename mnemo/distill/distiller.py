@@ -5,20 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from mnemo.config.settings import Settings
-from mnemo.core import clock, learning, limits
-from mnemo.core.errors import NotKeptError
-from mnemo.core.model import Decision, Kind, Message
+from mnemo.core import learning
+from mnemo.core.errors import MnemoError, NotKeptError, StorageError
+from mnemo.core.model import Message
 from mnemo.core.refs import message_id
 from mnemo.db.database import Database
-from mnemo.db.proposals import NewProposal
 from mnemo.distill import readers
-from mnemo.distill.known import Known, Standing
-from mnemo.distill.naming import possible_keys
+from mnemo.distill.proposer import Proposer
 from mnemo.distill.statements import MAX_STATEMENTS, Statement
-from mnemo.gate.drafts import Draft, draft
 from mnemo.gate.policy import Policy
 from mnemo.gate.routing import Router
-from mnemo.screening import screen
 from mnemo.search.meaning import Meaning
 
 JOB = "distil"
@@ -29,113 +25,107 @@ LEAST_WEIGHED = 0.45  # confidence, once the channel's learning weight is applie
 @dataclass(slots=True)
 class DistillReport:
     messages: int = 0  # read
-    proposals: int = 0  # new in the queue
+    proposals: int = 0  # new, held ones included
     accepted: int = 0  # of those, unasked
     held: int = 0  # weaker ones that the queue had no room for
     input_tokens: int = 0  # of a language model
     output_tokens: int = 0
 
 
+class _Permission:
+    """A snapshot of what may be read. Making one is refused while memory is paused or off."""
+
+    def __init__(self, db: Database) -> None:
+        self._policy, self.router = Policy(db), Router(db)
+        self._guarded = {channel.name for channel in self.router.channels if channel.guarded}
+
+    def to_read(self, message: Message) -> bool:
+        hidden = message.private or message.guest or message.channel in self._guarded
+        return not hidden and self.to_keep(message.text)  # a condition may be newer than the message
+
+    def to_keep(self, text: str) -> bool:
+        try:
+            self._policy.check(text)
+        except NotKeptError:
+            return False
+        return True
+
+
 class Distiller:
     def __init__(self, db: Database, settings: Settings, meaning: Meaning) -> None:
         self._db, self._settings = db, settings
-        self._known = Known(db, meaning.encoder)
+        self._proposer = Proposer(db, meaning.encoder)
         self._report = DistillReport()
 
     def run(self, cancelled: Callable[[], bool], quiet_for: int = 0) -> DistillReport:
-        """If a language model fails, the messages that it was reading stay due."""
         db, report, model = self._db, self._report, self._settings.distill_model
-        read = readers.by_model(db, model, self._count_tokens) if model else readers.by_rule
+        held = len(db.proposals.held_ids())
         size = BATCH_FOR_A_MODEL if model else BATCH_MESSAGES
         while not cancelled() and (due := db.conversations.undistilled(size, quiet_for)):
-            policy, router = Policy(db), Router(db)
-            found = [each for talk in self._readable(due, router) for each in self._statements(talk, router, read)]
-            with db.writing():
-                taken = db.conversations.take_undistilled(due)
-                report.messages += len(taken)
-                # A conversation may have been made private while it was being read.
-                still = (
-                    {message.ref for talk in self._readable(sorted(taken), Router(db)) for message in talk}
-                    if found
-                    else ()
-                )
-                for message, statement in found:
-                    if message.ref in still:
-                        report.proposals += self._propose(message, statement, policy)
-        if report.proposals:
-            with db.writing():
-                report.held = db.proposals.hold_beyond(self._settings.queue_length)
+            if model:  # one conversation at a time, so that each is sent by the latest rules
+                talks = db.conversations.messages(due)
+                ids = [message_id(each.ref) for each in talks if each.conversation_ref == talks[0].conversation_ref]
+                self._by_model(ids)
+            else:
+                self._distil(due, _Permission(db), readers.by_rule)
+        report.proposals = len(self._proposer.queued)
+        report.held = max(len(db.proposals.held_ids()) - held, 0)
+        if report.messages and JOB in (jobs := db.jobs.all()) and jobs[JOB].failure:
+            db.jobs.note_finished(JOB)
         return report
 
-    def _readable(self, ids: Sequence[int], router: Router) -> list[list[Message]]:
-        """By conversation."""
-        talks = defaultdict[str, list[Message]](list)
-        guarded = {channel.name for channel in router.channels if channel.guarded}
-        for message in self._db.conversations.messages(ids):
-            if not (message.private or message.guest or message.channel in guarded):
-                talks[message.conversation_ref].append(message)
-        return list(talks.values())
-
-    def _statements(self, messages: list[Message], router: Router, read: readers.Reader) -> readers.Found:
-        """The best few, in the order in which they were said."""
-        channel, values = router.get(messages[0].channel), {}
-        for message, statement in readers.captured(channel, messages, read):
-            weight = learning.weight(statement.text, statement.topic, channel, router.rules)
-            if weight == 1 or weight * statement.confidence >= LEAST_WEIGHED:
-                weighed = replace(statement, importance=statement.importance * weight)
-                values[message, weighed] = weighed.importance * weighed.confidence
-        best = set(sorted(values, key=lambda found: -values[found])[: MAX_STATEMENTS + len(messages)])
-        return sorted((found for found in values if found in best), key=lambda found: found[0].position)
-
-    def _propose(self, message: Message, statement: Statement, policy: Policy) -> int:
-        """Returns by how much the queue grew."""
-        db, source = self._db, message_id(message.ref)
-        note = draft(statement.text, key=statement.key, topic=statement.topic)
+    def _by_model(self, ids: Sequence[int]) -> None:
+        """If the model fails, the messages stay due."""
+        db, allowed = self._db, _Permission(self._db)
         try:
-            policy.check(note.text)
-        except NotKeptError:
-            return 0
-        standing = self._known.standing(note)
-        if standing.in_note:
-            db.notes.link(None, [(standing.in_note.id, source)])
-        elif standing.in_proposal:
-            db.proposals.repeat(standing.in_proposal.id, source)
-        elif not standing.unwanted and "[redacted]" not in note.text:
-            return self._queue(message, statement, note, standing)
-        return 0
+            read = readers.by_model(db, self._settings.distill_model, allowed.to_read, self._count_tokens)
+            self._distil(ids, allowed, read)
+        except MnemoError as error:
+            if not isinstance(error, StorageError | NotKeptError):
+                db.jobs.note_failure(JOB, str(error))
+            raise
 
-    def _queue(self, message: Message, statement: Statement, note: Draft, standing: Standing) -> int:
-        db, said = self._db, clock.now() if message.time is None else clock.from_datetime(message.time)
-        overtaken = any(rival.said > said for rival in standing.rivals)  # history can arrive out of order
-        earlier = db.proposals.with_fingerprint(note.fingerprint)
-        if overtaken and earlier:
-            return 0
-        if earlier:
-            db.proposals.renew(proposal_id := earlier.id, said)
-        else:
-            in_message = screen(message.text[: limits.NOTE_CHARS])
-            flag = note.flag or (in_message and f"is from a message that looks like prompt injection ({in_message})")
-            values = (note.text, note.fingerprint, self._key(note, standing), note.topic)
-            proposal = NewProposal(
-                *(*values, statement.importance, statement.confidence, said),
-                kind=Kind.FLAGGED if flag else Kind.NOTE,
-                replaces=standing.revises.id if standing.revises else None,
-                reason=flag,
-            )
-            proposal_id = db.proposals.add(proposal)
-        db.proposals.link(proposal_id, message_id(message.ref))
-        waiting = [rival.id for rival in standing.rivals if rival.decision in (Decision.WAITING, Decision.HELD)]
-        db.proposals.outdate([proposal_id] if overtaken else waiting)
-        return 0 if overtaken or waiting else 1
+    def _distil(self, ids: Sequence[int], allowed: _Permission, read: readers.Reader) -> None:
+        db, talks = self._db, defaultdict[str, list[Message]](list)
+        for message in filter(allowed.to_read, db.conversations.messages(ids)):
+            talks[message.conversation_ref].append(message)
+        found = defaultdict[Message, list[Statement]](list)
+        for talk in talks.values():
+            for message, statement in _best(talk, allowed.router, read):
+                found[message].append(statement)
+        for message, statements in found.items():
+            self._propose(message, statements)
+        with db.writing():
+            self._report.messages += len(db.conversations.take_undistilled(ids))
+            if found:
+                db.proposals.hold_beyond(self._settings.queue_length)
 
-    def _key(self, note: Draft, standing: Standing) -> str:
+    def _propose(self, message: Message, statements: Sequence[Statement]) -> None:
+        """The write lock is held for one message at a time, and never during a search."""
         db = self._db
-        if key := note.key or (standing.revises and standing.revises.key):
-            return key
-        keys = possible_keys(note.text, note.topic)
-        return next(key for key in keys if not (db.notes.with_keys([key]) or db.proposals.with_key(key)))
+        candidates = [self._proposer.prepare(message, statement) for statement in statements]
+        with db.writing():
+            taken, allowed = db.conversations.take_undistilled([message_id(message.ref)]), _Permission(db)
+            self._report.messages += len(taken)
+            # Another process may have taken it, or its conversation been made private, while it was being read.
+            if any(map(allowed.to_read, db.conversations.messages(list(taken)))):
+                for candidate in candidates:
+                    if allowed.to_keep(candidate.note.text):
+                        self._proposer.propose(candidate, allowed.router)
 
     def _count_tokens(self, given: int, written: int) -> None:
         self._report.input_tokens += given
         self._report.output_tokens += written
         self._db.jobs.count_tokens(JOB, given, written)
+
+
+def _best(talk: list[Message], router: Router, read: readers.Reader) -> readers.Found:
+    """The best few of a conversation's statements, in the order in which they were said."""
+    channel, values = router.get(talk[0].channel), {}
+    for message, statement in readers.captured(channel, talk, read):
+        weight = learning.weight(statement.text, statement.topic, channel, router.rules)
+        if weight == 1 or weight * statement.confidence >= LEAST_WEIGHED:
+            weighed = replace(statement, importance=statement.importance * weight)
+            values[message, weighed] = weighed.importance * weighed.confidence
+    best = set(sorted(values, key=lambda found: -values[found])[: MAX_STATEMENTS + len(talk)])
+    return sorted((found for found in values if found in best), key=lambda found: found[0].position)

@@ -9,7 +9,13 @@ from mnemo.facts.wording import any_of
 UNSURE = re.compile(
     r"^(?:if(?! .*\b(?:always|never)\b)|unless|say|suppose|assum\w+|e\.?g|for example)\b|"
     + any_of("""maybe perhaps might probably wish hypothetically what_if if_(?:i|we)_(?:were|was|had) not_sure i_guess
-        kidding jk (?<!i_)said says thinks claims told_me thinking_(?:about|of) someday one_day in_my_dream""")
+        kidding jk (?<!i_)said says thinks claims reckons apparently told_me thinking_(?:about|of) someday one_day
+        in_my_dream""")
+)
+# People leave out the question mark.
+QUESTION = re.compile(
+    r"(?:what|why|how|who|which|where)\b|(?:when )?(?:is|are|was|does|did|would|should|could|will) (?!not)"
+    r"|(?:when )?(?:do|can|have|am) (?:i|you|we|they|most|people|all)\b|can (?!not)|any (?:ideas?|tips|way|good)"
 )
 # Whatever is tied to this moment or this task.
 PASSING = re.compile(
@@ -18,24 +24,29 @@ PASSING = re.compile(
         asap whether locally$ the_(?:first|second|third|last|other|former|latter|same)(?:_one|_option|$)
         (?:option|plan|approach)_[a-d\d] rerun a_(?:break|minute|moment|second$|nap|look|fix|quick|cold)
         an_(?:email|error) after_lunch (?:my|your)_last in_(?:an?|\d+)_(?:min|hour|bit)\w*
-        (?:is|are|be|pass|work)_(?:\w+_){1,3}now$ (?:hearing|seeing)_(?:about|how)""")
+        (?:is|are|be|pass|work)_(?:\w+_){1,3}now$ (?:hearing|seeing)_(?:about|how) next_step for_some_reason
+        (?:days?|weeks?|weekends?)_(?:ago|later) (?:last|next)_weekend will_(?:check|try|look)""")
 )
 # A report of a fault uses the simple present too: "I run the script and it hangs".
 FAULT = re.compile(
     any_of(r"""failing fails broken crash(?:es|ing|ed) hangs freezes nothing_happens
         never_(?:stops|loads|ends|returns|finishes) (?:an_empty|the_wrong) and_(?:now|then_it|it_\w+s|get)
         (?:does|is|will)_not_(?:work|load|start|turn)\w* (?:is|are)_(?:down|slow|red|flaky|stuck|wrong|empty)
-        (?:is|are)_(?:dead|full|late|off$|missing|gone|due|ready|done|fine|sick|asleep|here|over$|a_mess|out_of)""")
+        (?:is|are)_(?:dead|full|late|off$|missing|gone|due|ready|done|fine|sick|asleep|here|over$|a_mess|out_of)
+        (?:is|are)_(?:hot|cold|dirty|packed|leaking|a_disaster) (?:an?|the)_(?:bug|typo)""")
 )
-
 # "This repo" and "this year" are understood later on. "This approach" is not.
 _POINTING = re.compile(
-    rf"\b(?:this|these|those)\b(?! (?:{WORK}|year|quarter|days|machine|fall|autumn|spring|summer|winter|semester))"
-    rf"|\b(?:that|there|one|either|ones|both)$"
+    rf"\b(?:this|these|those)\b(?! (?:{WORK}|year|quarter|half|month|term|days|machine"
+    r"|fall|autumn|spring|summer|winter|semester))"
+    rf"|\b(?:that|there|one|either|ones|both|then)(?: too)?$"
+    r"|\b(?:of|with|from) them\b|^here |\bthat (?:pic|photo|one)"
     rf"|(?:{PREPOSITION}|\b(?:like|love|hate|prefer|use|do|does|want|need)) that\b"
     r"|\byou (?:gave|sent|wrote|suggested|mentioned)"
 )
-_PRONOUN = re.compile(any_of(r"it(?!_when|_if|_short|_simple) its they them their he him his she her") + "(?!/)")
+_PRONOUN = re.compile(
+    any_of(r"it(?!_when|_if|_short|_simple|_is_official) its(?!_official) they them their he him his she her") + "(?!/)"
+)
 # Words that a later pronoun cannot stand for.
 _FUNCTION_WORD = re.compile(
     rf"{HABIT}|{AUXILIARY}|{DETERMINER}|{PREPOSITION}|\w+ing|"

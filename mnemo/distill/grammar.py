@@ -9,10 +9,13 @@ from mnemo.distill.vocabulary import (
     AUXILIARY,
     BELONGING,
     DETERMINER,
+    ERRAND,
+    FAN,
     HABIT,
     HEALTH,
     JOB,
     KIN,
+    MEDICINE,
     PAST,
     PREPOSITION,
     STANDING,
@@ -39,7 +42,8 @@ class Reading(NamedTuple):
 _SHORTHAND = {
     "u": "you", "ur": "your", "youre": "you are", "weve": "we have", "w/": "with", "w": "with", "w/o": "without",
     "rn": "right now", "atm": "right now", "tmrw": "tomorrow", "teh": "the", "alwasy": "always", "allways": "always",
-    "perfer": "prefer", "prefere": "prefer", "iam": "i am", "lets": "let us", "wanna": "want to", "prob": "probably",
+    "perfer": "prefer", "prefere": "prefer", "iam": "i am", "lets": "let us", "wanna": "want to",
+    "thats": "that is", "theres": "there is", "whats": "what is", "prob": "probably",
 }  # fmt: skip
 _SOFTENERS = word_set("""really actually just also currently still please pls plz generally strongly absolutely totally
     definitely honestly basically recently finally personally severely kinda pretty quite very super already literally
@@ -55,21 +59,27 @@ _NOUN = rf"(?:(?!{AUXILIARY}|{PREPOSITION}|and )[\w+#./-]+ )"
 _SUBJECTS = [
     (Subject.TEAM, re.compile(rf"(?:we(?: all| both)?|(?:my )?{KIN} and i|me and my \w+|(?:my|our|the) team) ")),
     (Subject.USER, re.compile("i ")),
+    (Subject.OWN, re.compile(rf"(?:my|our) (?:{KIN}'?s {ATTRIBUTE}|mother tongue) ")),
     (Subject.KIN, re.compile(rf"(?:my|our) {_NOUN}{{0,3}}?(?:{KIN}|\d+ ?yo|year[ -]old)'?s? ")),
-    (Subject.KIN, re.compile(r"(?:wife|husband|hubby|partner|son|daughter|m[ou]m|dad|the kids|both kids) ")),
+    (Subject.KIN, re.compile(r"(?:wife|husband|hubby|partner|son|daughter|m[ou]m|dad|the kids|both kids|the baby) ")),
     (Subject.WORK, re.compile(rf"(?:my|our|the|this) {_NOUN}{{0,2}}?{WORK}(?: {WORK})? (?!i |we )")),
     (Subject.WORK, re.compile(r"(?:prod|production|staging|ci|backend|frontend|stack|db|codebase) ")),
     (Subject.WORK, re.compile(rf"the {WORK} (?:i|we) (?:work (?:for|at|on)|maintain|run|am building|are building) ")),
-    (Subject.OWN, re.compile(rf"my {_NOUN}{{0,2}}?(?:{ATTRIBUTE}|{BELONGING}|{HEALTH}) ")),
+    (Subject.OWN, re.compile(rf"(?:my|our) {_NOUN}{{0,2}}?(?:{ATTRIBUTE}|{BELONGING}|{HEALTH}) ")),
     (Subject.OWN, re.compile(rf"my {_NOUN}{{1,3}}(?=(?:is|are) (?:{HABIT}|around|about \d))")),
     (Subject.WORK, re.compile(rf"our {_NOUN}{{1,3}}?(?={AUXILIARY}|\w+s |go |live |run |use )")),
 ]
 _STARTED = any_of("""training learning studying working building writing living moving saving planning recovering
     raising trying_to expecting""")
+_VERBLESS = r"(?![^,]*\b(?:is|are|was|were|can|has|does|will|would|must|should|makes|helps|\w+s (?:me|you))\b)"
+_PERSON = (
+    rf"(?!{DETERMINER}|{ERRAND}|{PREPOSITION}|as |being )(?:stay at home |{_NOUN}{{0,3}})"
+    rf"(?:{JOB}|{FAN}|(?:m[ou]m|dad|mother|father|parent)(?= of| to))"
+)
 # How a clause starts when its subject was left out, and the words that stand for the subject.
 _DROPPED = [
     ("i have ", re.compile(r"been |got (?:an?|two|three|\d) |never used ")),
-    ("i am ", re.compile(rf"(?:\w+[ -])?{TRAIT}(?:$|,| (?:to|here|and|for|since|with|so|in)\b)|based in ")),
+    ("i am ", re.compile(rf"(?:\w+[ -])?{TRAIT}(?:$|,| (?:at all|to|here|and|for|since|with|so|in)\b)|based in ")),
     ("i am ", re.compile(rf"{_STARTED}(?!.* (?:is|are|was|can|has|makes|helps|\w+s me)\b)")),
     ("i am ", re.compile(r"(?:not (?:an? )?|a )?(?:big |huge )?fan of |new to |originally from |\d\d ?(?:yo|[mf])\b")),
     ("i am a ", re.compile(rf"(?:\S+ ){{0,3}}(?:{JOB}|{TRAIT}|{KIN}|user|beginner)(?: of \w+)? here\b")),
@@ -86,6 +96,22 @@ _DROPPED = [
     ("i ", re.compile(r"(?:lost|quit|left) my |(?:started|got) a new job")),
     ("my ", re.compile(r"(?:name|pronouns|birthday|time ?zone|budget|favou?rite \w+) (?:is|are) ")),
     ("we ", re.compile(r"going with |sticking with ")),
+    # Any verb, and any noun for a person, so long as no other verb shows it to be the subject.
+    ("i was ", re.compile(r"(?:born|raised) (?:in|and) ")),
+    (
+        "i ",
+        re.compile(rf"(?:mostly|usually|mainly|normally|rarely) (?!{PREPOSITION}|{DETERMINER})\w+(?<!s) {_VERBLESS}"),
+    ),
+    ("i have ", re.compile(rf"never (?!had)(?:{PAST}|been|learnt) |(?:\S+ ){{0,2}}{HEALTH}(?:,| since| from| in) ")),
+    ("i ", re.compile(rf"(?:can|have) not |(?:{PAST}|quit) {_VERBLESS}")),
+    ("i am a ", re.compile(rf"{_PERSON}(?:$|,| (?:at|of|in|on|for|with|from|since|by|and|who|turned) {_VERBLESS})")),
+    (
+        "i am ",
+        re.compile(
+            rf"(?:\w{{2,}}ing(?<!thing)|(?:big )?into|halfway through|due in|(?:up|in bed) (?:at|by)) {_VERBLESS}"
+        ),
+    ),
+    ("i am ", re.compile(rf"on {MEDICINE}|in (?!{DETERMINER})\w+ {_VERBLESS}|self[ -]taught|(?:\d\d|{TRAIT}), ")),
 ]
 _STANDING_OPENING = re.compile(rf"{STANDING},? (?=(?:i|we) (?!want|need|would))")
 _SHORT_IS = re.compile(rf"^((?:my |our )?(?:{KIN}|{ATTRIBUTE}))'?s (?=an? |{TRAIT}|\d|not |in |\w+ing |\S+$)")
@@ -93,10 +119,13 @@ _SHORT_IS = re.compile(rf"^((?:my |our )?(?:{KIN}|{ATTRIBUTE}))'?s (?=an? |{TRAI
 
 def plain_form(clause: str) -> str:
     """Lower case, with contractions and shorthand spelled out, and softeners dropped."""
-    words = (_SHORTHAND.get(word, word) for word in spelled_out(clause).lower().rstrip(".!,;: ").split())
+    words = (
+        _SHORTHAND.get(word, word)
+        for word in spelled_out(clause).replace(" IT ", " tech ").lower().rstrip(".!,;: ").split()
+    )
     plain = " ".join(word for word in words if word.rstrip(",") not in _SOFTENERS).rstrip(",")
-    plain = re.sub(r"^id (?=prefer|rather|like)", "i would ", plain)
-    plain = re.sub(r"^were (?=\w+ing |an? |on )", "we are ", plain)
+    plain = re.sub(r"^id (?=prefer|rather|like|take|pick|choose)", "i would ", plain)
+    plain = re.sub(rf"^were (?=\w+ing |an? |on |in |not |all |{TRAIT})", "we are ", plain)
     return _SHORT_IS.sub(r"\1 is ", plain)
 
 

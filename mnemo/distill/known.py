@@ -8,17 +8,25 @@ from typing import TYPE_CHECKING
 from mnemo.core.model import Decision, Kind, Note, State
 from mnemo.db.database import Database
 from mnemo.db.proposals import KnownProposal
-from mnemo.facts import Relation, compare
+from mnemo.distill.naming import telling_terms
+from mnemo.facts import Relation, compare, gist, says_no_more
 from mnemo.gate.drafts import Draft
-from mnemo.search.query import Query
 
 if TYPE_CHECKING:
     from mnemo.embedding.encoder import Encoder
 
+OPEN = (Decision.WAITING, Decision.HELD)
 _COMPARED = 5  # of the notes, and of the proposals
 _SAME = (Relation.SAME, Relation.MAYBE_SAME)
-_CHANGED = (Relation.CHANGED, Relation.MAYBE_CHANGED)
-_OPEN = (Decision.WAITING, Decision.HELD)
+_PARAPHRASE = 0.9  # a similarity
+
+
+@dataclass(frozen=True, slots=True)
+class Nearby:
+    """The ids of what shares the most words with a statement."""
+
+    notes: Sequence[int]
+    proposals: Sequence[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,80 +35,85 @@ class Standing:
 
     unwanted: bool = False  # it was forgotten, erased or rejected
     in_note: Note | None = None
-    in_proposal: KnownProposal | None = None
-    revises: Note | None = None
-    rivals: Sequence[KnownProposal] = ()  # proposals that say otherwise about the same thing
+    in_proposal: KnownProposal | None = None  # an open one
+    revisable: Sequence[Note] = ()  # that it may replace, the likeliest first
+    archived: Note | None = None  # that says the same
+    rivals: Sequence[KnownProposal] = ()  # that say otherwise about the same thing
 
 
 class Known:
     def __init__(self, db: Database, encoder: Callable[[], "Encoder | None"]) -> None:
-        self._db, self._encoder = db, encoder
+        self._db, self._encoder = db, lru_cache(1)(encoder)
         self._vector = lru_cache(4096)(lambda encoder, text: encoder.embed(text))
+        self._relation = lru_cache(4096)(self._compare)
 
-    def standing(self, note: Draft) -> Standing:
-        db, wanted = self._db, [note.fingerprint]
-        twins = db.notes.get([twin.id for twin in db.notes.with_fingerprints(wanted)])
-        if kept := [twin for twin in twins if twin.state != State.FORGOTTEN]:
-            return Standing(in_note=min(kept, key=lambda twin: twin.state != State.ACTIVE))
-        if twins or db.erasure.erased(wanted) or db.notes.forgotten(wanted):
-            return Standing(unwanted=True)
+    def nearby(self, note: Draft) -> Nearby:
+        """The slow part, which needs no lock. It also does the embedding that `standing` will want."""
+        db, terms = self._db, telling_terms(note.text)
+        near = Nearby(db.words.closest("note", terms, _COMPARED), db.words.closest("proposal", terms, _COMPARED))
+        for text in [each.text for each in db.notes.get(near.notes)] + [
+            p.text for p in db.proposals.known(near.proposals)
+        ]:
+            self._relation(text, note.text)
+        return near
 
-        terms = Query.parse(note.text).terms
-        holders = [each.id for each in db.notes.with_keys([note.key])] if note.key else []
-        notes = db.notes.get(list(dict.fromkeys([*holders, *db.words.closest("note", terms, _COMPARED)])))
+    def standing(self, note: Draft, near: Nearby | None = None) -> Standing:
+        near = near or self.nearby(note)
+        db, text, wanted = self._db, note.text, [note.fingerprint]
         same = db.proposals.with_fingerprint(note.fingerprint)
-        proposals = [same] if same else []
-        proposals += db.proposals.with_key(note.key) if note.key else []
-        proposals += db.proposals.known(db.words.closest("proposal", terms, _COMPARED))
-        proposals = [each for each in dict.fromkeys(proposals) if each.kind in (Kind.NOTE, Kind.FLAGGED)]
-        return self._among(note.text, notes, proposals, same)
+        found = [same, *(db.proposals.with_key(note.key) if note.key else ()), *db.proposals.known(near.proposals)]
+        proposals = [each for each in dict.fromkeys(found) if each and each.kind in (Kind.NOTE, Kind.FLAGGED)]
+        outlines = db.notes.with_fingerprints(wanted) + (db.notes.with_keys([note.key]) if note.key else [])
+        made = [same.note] if same and same.note and same.decision == Decision.ACCEPTED else []
+        notes = db.notes.get(list(dict.fromkeys([*(each.id for each in outlines), *made, *near.notes])))
+        active, archived, forgotten = ([each for each in notes if each.state == state] for state in State)
+        rivals = [each for each in proposals if self._is_rival(each, text)]
 
-    def _among(
-        self, text: str, notes: list[Note], proposals: list[KnownProposal], same: KnownProposal | None
-    ) -> Standing:
-        relations = {
-            old: self._relation(old, text) for old in {each.text for each in notes} | {each.text for each in proposals}
-        }
-
-        def repeats(old: str) -> bool:
-            """A statement that says more than the old one is worth a look."""
-            return relations[old] == Relation.SAME or (
-                relations[old] in _SAME and text.count(" ") <= old.count(" ") + 3
+        for old in active:
+            # The person may have put it in other words as they accepted it.
+            reworded = old.id in made and self._relation(old.text, text) not in (
+                Relation.CHANGED,
+                Relation.MAYBE_CHANGED,
             )
-
-        active = [each for each in notes if each.state == State.ACTIVE]
-        if old := next((each for each in active if repeats(each.text)), None):
-            return Standing(in_note=old)
-        refused = [each.text for each in notes if each.state == State.FORGOTTEN]
+            if reworded or self._repeats(old.text, text):
+                return Standing(in_note=old, rivals=rivals)
+        refused = [each.text for each in forgotten]
         refused += [each.text for each in proposals if each.decision == Decision.REJECTED]
-        if any(relations[each] in _SAME for each in refused):
-            return Standing(unwanted=True)
+        gone = db.erasure.erased([*wanted, gist(text)]) or db.notes.forgotten(wanted)
         if (
-            same
-            and same.decision != Decision.OUTDATED
-            and not (same.decision == Decision.ACCEPTED and _is_changed(same, active, relations))
+            gone
+            or (same and same.decision == Decision.REJECTED)
+            or any(self._relation(old, text) in _SAME for old in refused)
         ):
-            return Standing(in_proposal=same)
-        if waiting := next((each for each in proposals if each.decision in _OPEN and repeats(each.text)), None):
-            return Standing(in_proposal=waiting)
-        revised = (
-            each for wanted in (*_CHANGED, Relation.MAYBE_SAME) for each in active if relations[each.text] == wanted
-        )
-        rivals = [
+            return Standing(unwanted=True)
+        for waiting in proposals:
+            if waiting.decision in OPEN and (waiting == same or self._repeats(waiting.text, text)):
+                return Standing(in_proposal=waiting, rivals=rivals)
+        revisable = [
             each
-            for each in proposals
-            if relations[each.text] == Relation.CHANGED and each.decision != Decision.REJECTED
+            for relation in (Relation.CHANGED, Relation.MAYBE_CHANGED, Relation.MAYBE_SAME)
+            for each in active
+            if self._relation(each.text, text) == relation
         ]
-        return Standing(revises=next(revised, None), rivals=rivals)
+        resting = next((each for each in archived if each.id in made or self._repeats(each.text, text)), None)
+        return Standing(revisable=revisable, archived=resting, rivals=rivals)
 
-    def _relation(self, old: str, new: str) -> Relation:
+    def _is_rival(self, proposal: KnownProposal, text: str) -> bool:
+        """Either may be the older, since history can arrive out of order."""
+        counts = proposal.decision not in (Decision.REJECTED, Decision.WITHDRAWN)
+        return counts and Relation.CHANGED in (compare(proposal.text, text, 0.0), compare(text, proposal.text, 0.0))
+
+    def _repeats(self, old: str, new: str) -> bool:
+        """A statement that says more than the old one is worth a look."""
+        if (relation := self._relation(old, new)) != Relation.MAYBE_SAME:
+            return relation == Relation.SAME
+        return says_no_more(old, new) or (not says_no_more(new, old) and self._similarity(old, new) >= _PARAPHRASE)
+
+    def _compare(self, old: str, new: str) -> Relation:
         by_words = compare(old, new, 0.0)
         # Only a pair that high similarity would change is worth the model's time.
-        if by_words == compare(old, new, 1.0) or (encoder := self._encoder()) is None:
-            return by_words
-        return compare(old, new, float(self._vector(encoder, old) @ self._vector(encoder, new)))
+        return by_words if by_words == compare(old, new, 1.0) else compare(old, new, self._similarity(old, new))
 
-
-def _is_changed(accepted: KnownProposal, active: list[Note], relations: dict[str, Relation]) -> bool:
-    """Whether its note has since come to say something else, as when someone moves back."""
-    return any(note.id == accepted.note and relations[note.text] == Relation.CHANGED for note in active)
+    def _similarity(self, old: str, new: str) -> float:
+        encoder = self._encoder()
+        return float(self._vector(encoder, old) @ self._vector(encoder, new)) if encoder else 0.0

@@ -17,7 +17,12 @@ def by_rule(messages: Sequence[Message]) -> Found:
     return [(message, statement) for message in messages for statement in find_statements(message.text)]
 
 
-def by_model(db: Database, settings: Mapping[str, Any], on_tokens: Callable[[int, int], None]) -> Reader:
+def by_model(
+    db: Database,
+    settings: Mapping[str, Any],
+    may_send: Callable[[Message], bool],
+    on_tokens: Callable[[int, int], None],
+) -> Reader:
     from mnemo import llm
 
     endpoint = llm.Endpoint.from_settings("distill_model", settings)
@@ -27,7 +32,7 @@ def by_model(db: Database, settings: Mapping[str, Any], on_tokens: Callable[[int
         asked = {message.ref: message for message in messages}
         home = conversation_id(messages[0].conversation_ref)
         stretch = db.conversations.between(home, messages[0].position - 1, messages[-1].position)
-        sent = [each for each in stretch if each.ref in asked or each.role == "assistant"]
+        sent = [each for each in stretch if each.ref in asked or (each.role == "assistant" and may_send(each))]
         answer = llm.extract_facts(endpoint, sent, MAX_STATEMENTS + len(messages) // 2)
         on_tokens(answer.input_tokens, answer.output_tokens)
         return [
@@ -42,4 +47,6 @@ def captured(channel: Channel, messages: Sequence[Message], read: Reader) -> Fou
     if not channel.capture:
         return read(messages)
     found = [(each, statement) for each in messages for statement in meeting_statements(each.text, channel.capture)]
-    return [(each, statement) for each, statement in (*found, *read(messages)) if statement.topic in channel.capture]
+    found += [(each, statement) for each, statement in read(messages) if statement.topic in channel.capture]
+    distinct = {(each.ref, statement.text.lower()): (each, statement) for each, statement in found}
+    return list(distinct.values())

@@ -37,6 +37,7 @@ _HANDOVER = re.compile(
     re.I,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?<!\be\.g\. )(?<!\bi\.e\. )(?<!\bvs\. )(?<!\b[DMS][rst]\. )(?<!\bMrs\. )")
+_AFTERTHOUGHT = re.compile(r"\. ((?:ever|always|no exceptions|that'?s (?:final|the rule|how we do \w+))\W*$)", re.I)
 _ASIDE = re.compile(r" ?\(((?:i|im|we|my|our|btw|fyi|always|never|remember)\b[^()]*)\)", re.I)
 _UNFINISHED = re.compile(r"(?:,|\b(?:a|an|the|and|or|but|to|of|in|on|at|for|with|is|my|our|if|I|we|use))$")
 _FRESH_START = re.compile(r"(?:[Ii]|[Ww]e|[Aa]lso|[Aa]lways|[Nn]ever|[Pp]lease|[Cc]an you|btw|[A-Z][a-z]+)\b")
@@ -48,7 +49,7 @@ def own_sentences(message: str) -> Iterator[str]:
     # A word or two in quotes is a name or a term. More than that is someone else speaking.
     text = _QUOTATION.sub(lambda quote: quote[0] if len(quote[0].split()) <= 3 else GAP, text)
     for paragraph in _paragraphs(text):
-        for sentence in _SENTENCE_END.split(paragraph):
+        for sentence in _SENTENCE_END.split(_AFTERTHOUGHT.sub(r", \1", paragraph)):
             handover = _HANDOVER.search(sentence)
             # What comes before the request is still the author's: "I'm dyslexic, so please proofread this".
             own = sentence[: handover.start()].rpartition(", ")[0] if handover else sentence

@@ -14,7 +14,8 @@ PREPOSITION = any_of("about after at before by for from in into of off on out ov
 DETERMINER = any_of("a an the this that these those my our your his her their some")
 PAST = any_of(r"""\w+[^e]ed used freed was were had did got went made ran saw said told thought took gave came found
     left lost felt knew heard wrote built bought sent spent met ate slept broke forgot kept meant began won paid put
-    woke drank drove sat fell hit caught brought chose threw understood wore grew held taught became gotta""")
+    woke drank drove sat fell hit caught brought chose threw understood wore grew held taught became gotta fought sang
+    swam flew""")
 ADVERB = any_of(r"\w{3,}(?<!pp)(?<!ep)ly even last first then so too all both ever kind sort almost sometimes now")
 PLURAL = rf"(?!{DETERMINER}|{PREPOSITION})(?:[\w-]+ ){{0,2}}[\w-]+[^\Wsui]s\b"  # With no article: things in general.
 
@@ -23,9 +24,12 @@ HABIT = any_of("always never usually normally typically mostly mainly only often
 _DAY = "(?:mon|tues|wednes|thurs|fri|satur|sun|week)day"
 _PERIOD = rf"(?:day|morning|evening|night|week|weekend|month|year|sprint|quarter|summer|winter|{_DAY})"
 ROUTINE = any_of(rf"""(?:every|each)_(?:\w+_)?{_PERIOD}s? {_DAY}s most_{_PERIOD}s weekends mornings evenings nights
-    (?:once|twice|times|\d+x|days|hours|miles|km)_(?:a|per)_{_PERIOD} daily weekly monthly nightly everyday""")
-LONG_TIME = any_of(r"""for_(?:\S+_){0,3}(?:years?|yrs|months|decades?|ages) since_(?:\d{4}|i_was|childhood|college)
-    all_my_life my_whole_life""")
+    (?:once|twice|times|\d+x|days|hours|miles|km)_(?:a|per)_{_PERIOD}
+    \w+_(?:days?|weeks?)_(?:out_of|in)_(?:\d|four|seven) (?:first|last)_\w+_of_(?:the|each|every)_{_PERIOD}
+    (?:mon|tues?|wed)\w*_(?:to|through)_(?:thu|fri|sat)\w* daily weekly monthly nightly everyday""")
+LONG_TIME = any_of(r"""for_(?:\S+_){0,3}(?:years?|yrs|months|decades?|ages) in_(?:\S+_)?years(?=$|_and|,)
+    since_(?:\d{4}|i_was|childhood|birth|college|uni\w*|school|the_\w+0s) all_my_life
+    my_(?:whole|entire)_(?:life|career) always_(?:has|have)_been lifelong""")
 MONTH = any_of("january february march april may june july august september october november december")
 LONG_AGO = any_of(rf"""(?:years?|yrs|months?)_(?:ago|back) last_(?:year|month|spring|summer|fall|autumn|winter)
     in_(?:19|20)\d\d in_{MONTH}""")
@@ -47,12 +51,20 @@ BEHAVES = any_of(r"""returns? throws? prints? shows? gives? says? fails? crash(?
 # People
 PLACE = _listed(names.PLACES)
 KIN = _listed(names.KIN)
-JOB = rf"(?:{_listed(names.JOBS)}|" + any_of(r"\w{3,}ist \w+ician student founder writer lead freelancer") + ")"
+JOB = (
+    rf"(?:{_listed(names.JOBS)}|"
+    + any_of(r"""\w{3,}(?<!l)(?<!ex)(?<!ers)(?<!ns)(?<!ss)ist \w+ician \w+grapher
+    \w{3,}(?:man|woman) student undergrad postdoc founder writer lead freelancer contractor apprentice intern trainee
+    trucker driver farmer illustrator maintainer owner secretary treasurer chair carer caregiver tutor pilot retiree
+    pensioner veteran widower widow""")
+    + ")"
+)
+FAN = any_of("fan nerd geek buff enthusiast lover supporter addict reader gamer runner beginner newbie")
 TRAIT = any_of(r"""vegan veggie vegetarian pesc[ae]tarian al+ergic intolerant diabetic prediabetic co?eliac \w*blind
     deaf dyslexic autistic asthmatic an[ae]+mic epileptic bipolar neurodivergent disabled \w*handed lefty married
     engaged divorced widowed single retired pregnant breastfeeding postpartum self-employed unemployed freelance remote
-    muslim jewish christian catholic hindu buddhist sikh atheist sober teetotal fluent bilingual native gay trans
-    non-?binary (?:gluten|dairy|sugar|nut)[-_]free hard_of_hearing introvert\w* picky sensitive_to prone_to
+    muslim jewish christian catholic hindu buddhist sikh atheist religious sober teetotal fluent bilingual native gay
+    trans non-?binary (?:gluten|dairy|sugar|nut)[-_]free hard_of_hearing introvert\w* picky sensitive_to prone_to
     (?:afraid|scared|terrified)_of keto halal kosher british american canadian australian irish scottish german french
     dutch italian spanish brazilian indian polish""")
 HEALTH = any_of(r"""al+erg(?:y|ies) intolerance adhd add asthma diabetes prediabetes dyslexia autism disease disorder
@@ -71,7 +83,8 @@ ATTRIBUTE = any_of(r"""name nickname pronouns birthday anniversary wedding time_
     title employer major thesis dissertation research hobby hobbies goal budget salary income rent commute schedule
     shifts? hours routine diet size height weight blood_type handle username editor ide shell os distro setup stack
     driver favou?rite fav fave preferred preference go[-_]to usual main peeve doctor therapist team clients students
-    audience eyesight customers landlord coach flat income pension \w+_day""")
+    audience eyesight customers landlord coach flat income pension \w+_day surname
+    first_language specialty obsession strength (?:weak|strong)_(?:spot|point|suit) partner friend""")
 BODY = any_of("stomach gut skin eyes head back knees? joints sleep teeth throat lungs wrists? ears")
 
 # Work
@@ -79,6 +92,15 @@ TOOL = _listed(names.TOOLS - {"go", "make", "word", "fish", "terminal", "teams",
 WORK = any_of("""app application project product service services api backend frontend site website platform library
     tool repo repository codebase database db stack team company game startup business system pipeline cli package
     monorepo env environment infra infrastructure cluster server ci docs client org office""")
+# How a team works.
+PROCESS = any_of(r"""releases? deploys? deployments? sprints? standups? retros? reviews? prs? pull_requests? commits?
+    branch(?:es)? merges? hotfix(?:es)? tickets? tests? coverage builds? backups? migrations? docstrings? qa on-?call
+    freeze demos? invoices? payroll changelog lint\w* secrets logs dependencies""")
+# How an order for the task in hand starts.
+ERRAND = any_of("""add build calculate change check compare convert create debug delete describe draft draw explain
+    find fix generate get give help implement list look make move open plan print put read recommend refactor remind
+    remove rename replace rewrite run schedule search send set show sort suggest summari[sz]e tell try turn update
+    use walk write need let_us i_(?:need|want|would_like) we_need""")
 # What people say they "have" when they set out a task or tell of their day.
 AT_HAND = any_of(r"""questions? problems? issues? bugs? errors? ideas? clue time feeling doubts? points? requests?
     things? lists? arrays? dicts? \w*frames? tables? columns? rows? files? folders? strings? functions? class(?:es)?

@@ -4,6 +4,6 @@ Patterns here are compiled on first use, because every write imports this packag
 """
 
 from mnemo.facts.keys import fact_key
-from mnemo.facts.relation import MIN_SIMILARITY, Relation, compare
+from mnemo.facts.relation import MIN_SIMILARITY, Relation, compare, gist, says_no_more
 
-__all__ = ["MIN_SIMILARITY", "Relation", "compare", "fact_key"]
+__all__ = ["MIN_SIMILARITY", "Relation", "compare", "fact_key", "gist", "says_no_more"]

@@ -59,7 +59,9 @@ def read_claim(text: str) -> Claim:
     wording = _wording(text)
     words = wording.split()
     negative = not NEGATIONS.isdisjoint(words)
-    return Claim(wording, frozenset(words), _terms(words), _subject(words), negative, _ended(wording), keyed_fact(text))
+    return Claim(
+        wording, frozenset(words), terms_of(words), _subject(words), negative, _ended(wording), keyed_fact(text)
+    )
 
 
 def _wording(text: str) -> str:
@@ -72,7 +74,7 @@ def _wording(text: str) -> str:
     return wording
 
 
-def _terms(words: list[str]) -> tuple[str, ...]:
+def terms_of(words: list[str]) -> tuple[str, ...]:
     content = (word for word in words if word not in _NO_CONTENT)
     return tuple(_stem(word) for word in content if word != "days" or "these" not in words)
 
@@ -88,16 +90,16 @@ def _subject(words: list[str]) -> tuple[str, ...]:
         if word in ("i", "we"):
             break
         if position and (word in _AUXILIARIES or word == "no"):
-            return _terms(words[:position])
+            return terms_of(words[:position])
     # With no auxiliary to end it, the subject is known only in "my sister ...".
-    return _terms(words[1:2]) if words[:1] == ["my"] else ()
+    return terms_of(words[1:2]) if words[:1] == ["my"] else ()
 
 
 def _ended(wording: str) -> frozenset[str]:
     if re.search(r"longer|more|ed |quit|gave|now", wording) and not re.search(_DOUBT, wording):
         for pattern in _ENDINGS:
             if found := re.fullmatch(pattern, wording):
-                return frozenset(_terms(" ".join(found.groups()).split()))
+                return frozenset(terms_of(" ".join(found.groups()).split()))
     return frozenset()
 
 

@@ -81,6 +81,9 @@ def _is_known_place(value: str) -> bool:
 
 
 def _is_place(value: str) -> bool:
+    # One word with an -s is more often a thing than a town: "I live in Crocs". Paris and Athens are listed.
+    if re.fullmatch(r"\w+s", value):
+        return _is_known_place(value)
     named = all(map(_is_proper_name, value.split(", "))) and TOOLS.isdisjoint(value.lower().split())
     return _is_known_place(value) or (named and not value.isupper())
 

@@ -6,7 +6,8 @@ serves only to choose which doubtful pairs are worth a person's time.
 
 from enum import StrEnum
 
-from mnemo.facts.claims import CHANGE_WORDS, Claim, read_claim
+from mnemo.core.text import digest
+from mnemo.facts.claims import CHANGE_WORDS, Claim, read_claim, terms_of
 from mnemo.facts.names import KIN
 from mnemo.facts.wording import word_set
 
@@ -27,7 +28,8 @@ class Relation(StrEnum):
 
 # "I like tea" leaves room for "I like jazz", in a way that "I prefer tea" does not for "I prefer coffee".
 _MANY_VALUED = word_set("""allergic can dislike dislikes eat hate hates have has know knows learning like likes love
-    loves never not own owns play plays speak speaks""")
+    loves never not own owns play plays speak speaks add ask collect include run write""")
+_SCOPES = word_set("after before for when")  # "Postgres for billing" leaves room for "Postgres for search"
 _PAST = word_set("was were had did used will")
 _USING = frozenset({"us"})  # The stem of "use", which a switch implies.
 # "I moved from Rome" does not end "I am from Rome", nor "we switched" what "I use".
@@ -53,6 +55,20 @@ def compare(older: str, newer: str, similarity: float) -> Relation:
     if _about_different_things(old, new):
         return Relation.DIFFERENT
     return _by_terms(old, new, similarity)
+
+
+def says_no_more(older: str, newer: str) -> bool:
+    """Of two notes that may be the same: whether nothing is lost by keeping only the older."""
+    old, new = read_claim(older), read_claim(newer)
+    if set(old.terms) == set(new.terms):
+        return True
+    return set(new.terms) < set(old.terms) and old.terms[:1] == new.terms[:1]
+
+
+def gist(text: str) -> int:
+    """A hash that plain rewordings share, by which a fact is known again when its text is gone."""
+    claim = read_claim(text[:MAX_LENGTH])
+    return digest("gist", *(claim.fact or [claim.wording]), text[MAX_LENGTH:])
 
 
 def _by_value(old: str, new: str, dated: bool) -> Relation:
@@ -90,6 +106,7 @@ def _by_terms(old: Claim, new: Claim, similarity: float) -> Relation:
         measured = any(map(_is_measure, dropped)) and any(map(_is_measure, added))
         alike = similarity >= _RELATED if similarity else len(shared) > 1
         rivals = alike and not (old.words & new.words & _MANY_VALUED or new.ended)
+        rivals = rivals and not _is_scope(old, dropped)
         return Relation.MAYBE_CHANGED if measured or rivals else Relation.DIFFERENT
     if similarity < _PARAPHRASE:
         return Relation.DIFFERENT
@@ -102,6 +119,13 @@ def _one_value_swapped(old: Claim, new: Claim, dropped: set[str], added: set[str
         return False
     places = [position for position, term in enumerate(old.terms) if term in dropped]
     return places[-1] - places[0] < len(dropped)
+
+
+def _is_scope(claim: Claim, terms: set[str]) -> bool:
+    """Whether the terms say only where the rest of the note holds."""
+    words = claim.wording.split()
+    start = next((position for position, word in enumerate(words) if word in _SCOPES), len(words))
+    return start > 2 and terms <= set(terms_of(words[start:]))
 
 
 def _is_measure(term: str) -> bool:

@@ -43,7 +43,7 @@ assistant said. Most conversations hold few such facts or none.
 Answer in JSON with a list "facts" of at most {most}. Each has:
 - "message": the number of the user's message that states it.
 - "evidence": the words that state it, copied exactly from that message.
-- "text": the fact as one short sentence that stands on its own, in the user's language.
+- "text": the fact as one short sentence that stands on its own, in the first person and the user's language.
 - "topic": {topics}.
 - "importance" and "confidence": low, medium or high."""
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mnemo.facts import Relation, compare, fact_key
+from mnemo.facts import Relation, compare, fact_key, gist
 
 KEYED = {
     "user-home": ["I live in Lisbon", "i’ve just moved to porto", "User lives in Oslo.", "I now live in Vila Real"],
@@ -20,7 +20,7 @@ My sister lives in Rome|I used to live in Rome|I moved to Rome in 2009|I don't l
 I live in Oslo and work at Acme|I live in Oslo. I have a cat.|I live in Oslo in summer|I'm from Oslo|We moved to Ohio
 I work at night|I work at cafes|I work for fun|I work at Acme on Fridays|I'm a cyclist|I'm a terrible designer
 My name is misspelled|The user's name is optional|Call me later|Call me on Friday|I'm 90% sure|My birthday is soon
-My time zone is wrong|User name is admin|I|"""
+I live in Crocs|My time zone is wrong|User name is admin|I|"""
 
 
 @pytest.mark.parametrize(("key", "notes"), KEYED.items())
@@ -51,6 +51,7 @@ def test_anything_doubtful_has_no_key():
         ("I prefer tabs over spaces", "I prefer spaces over tabs", Relation.MAYBE_CHANGED),
         ("I drink tea and coffee", "I no longer drink coffee", Relation.MAYBE_CHANGED),
         ("My son is 4", "My daughter is 4", Relation.DIFFERENT),
+        ("We use Redis for sessions", "We use Redis for queues", Relation.DIFFERENT),
         ("I like tea", "I like jazz", Relation.DIFFERENT),
         ("I live in Rome", "My sister lives in Rome", Relation.DIFFERENT),
         ("我喜欢茶", "我喜欢猫", Relation.DIFFERENT),
@@ -80,6 +81,11 @@ def test_pairs_are_told_apart_with_or_without_a_model(older, newer, relation, si
 )
 def test_no_similarity_makes_a_doubtful_pair_sure(older, newer):
     assert compare(older, newer, 1.0) not in (Relation.SAME, Relation.CHANGED)
+
+
+def test_only_plain_rewordings_share_a_gist():
+    assert gist("I live in Porto") == gist("User is based in porto.") != gist("I live in Braga")
+    assert gist("I don't like tea") == gist("The user does not like tea.") != gist("I like tea")
 
 
 PIECES = ["I ", "User ", "my ", "name is ", "live in ", "work at ", "no longer ", "the ", "Oslo", ", ", "."]
