@@ -48,7 +48,8 @@ _EMBEDS = re.compile(
     rf"(?:{AUXILIARY}|{PREPOSITION}"
     r"|\b(?:and|or|but|so|as|than|if|when|whenever"
     r"|while|until|unless|once|where|what|why|how|which|who|that|whether|like|time|now|then|days|think|thought|know"
-    r"|says?|said|sure|guess|hope|wish|feel|mean|pretend|assume|suppose|imagine|tell \w+|told \w+|\w+n'?t|\w+thing|all|on"
+    r"|says?|said|sure|guess|hope|wish|feel|mean|pretend|assume|suppose|imagine"
+    r"|tell \w+|told \w+|\w+n'?t|\w+thing|all|on"
     r"|since|remember|mind|forget|forward|future|here|usually|normally|nowadays|glad|me))$",
     re.I,
 )

@@ -25,7 +25,7 @@ PASSING = re.compile(
         (?:option|plan|approach)_[a-d\d] rerun a_(?:break|minute|moment|second$|nap|look|fix|quick|cold)
         an_(?:email|error) after_lunch (?:my|your)_last in_(?:an?|\d+)_(?:min|hour|bit)\w*
         (?:is|are|be|pass|work)_(?:\w+_){1,3}now$ (?:hearing|seeing)_(?:about|how) next_step for_some_reason
-        (?:days?|weeks?|weekends?)_(?:ago|later) (?:last|next)_weekend will_(?:check|try|look)""")
+        (?:days?|weeks?|weekends?)_(?:ago|later) (?:last|next)_weekend last_\w+day will_(?:check|try|look)""")
 )
 # A report of a fault uses the simple present too: "I run the script and it hangs".
 FAULT = re.compile(
@@ -40,9 +40,10 @@ _POINTING = re.compile(
     rf"\b(?:this|these|those)\b(?! (?:{WORK}|year|quarter|half|month|term|days|machine"
     r"|fall|autumn|spring|summer|winter|semester))"
     rf"|\b(?:that|there|one|either|ones|both|then)(?: too)?$"
-    r"|\b(?:of|with|from) them\b|^here |\bthat (?:pic|photo|one)"
+    r"|\b(?:of|with|from) them\b|^here |\b(?:go|come|sit|went|live|work)s? (?:to sit )?(?:there|here)\b"
+    r"|\bsimilar |\bthat (?:pic|photo|one)"
     rf"|(?:{PREPOSITION}|\b(?:like|love|hate|prefer|use|do|does|want|need)) that\b"
-    r"|\byou (?:gave|sent|wrote|suggested|mentioned)"
+    r"|^(?:you (?:are|do not)|your) |\byou (?:gave|sent|wrote|suggested|mentioned)"
 )
 _PRONOUN = re.compile(
     any_of(r"it(?!_when|_if|_short|_simple|_is_official) its(?!_official) they them their he him his she her") + "(?!/)"

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 OPEN = (Decision.WAITING, Decision.HELD)
 _COMPARED = 5  # of the notes, and of the proposals
 _SAME = (Relation.SAME, Relation.MAYBE_SAME)
+_LEAST_SHARED = 0.3  # of two texts' words
 _PARAPHRASE = 0.9  # a similarity
 
 
@@ -111,9 +112,11 @@ class Known:
 
     def _compare(self, old: str, new: str) -> Relation:
         by_words = compare(old, new, 0.0)
-        # Only a pair that high similarity would change is worth the model's time.
         return by_words if by_words == compare(old, new, 1.0) else compare(old, new, self._similarity(old, new))
 
     def _similarity(self, old: str, new: str) -> float:
-        encoder = self._encoder()
-        return float(self._vector(encoder, old) @ self._vector(encoder, new)) if encoder else 0.0
+        """Texts with few words in common are not worth the model's time."""
+        one, other = set(telling_terms(old)), set(telling_terms(new))
+        if len(one & other) < _LEAST_SHARED * len(one | other) or (encoder := self._encoder()) is None:
+            return 0.0
+        return float(self._vector(encoder, old) @ self._vector(encoder, new))

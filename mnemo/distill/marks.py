@@ -51,7 +51,7 @@ _MARKS = [
     _mark(_TASTE, PREFERENCES),
     _mark(_HERE, CONVENTIONS, f"{ERRAND}|{_ONCE}|{_UNDER_WAY}|should "),
     _mark(_AHEAD, PROJECTS, f"{ERRAND}|{_ONCE}"),
-    _mark(LONG_TIME, ABOUT_ME, ERRAND),
+    _mark(LONG_TIME, ABOUT_ME, rf"{ERRAND}|.* had been |.* (?:was|were) \w+ing"),
     _mark(ROUTINE, ABOUT_ME, f"{ERRAND}|{_ONCE}"),
 ]
 

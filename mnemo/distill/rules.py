@@ -97,7 +97,7 @@ _NOT_AN_ORDER = rf"{PAST}|{DETERMINER}|{PREPOSITION}|" + any_of(r"""mind been se
 _IN_CODE = any_of("call_the loop return iterate catch throw fetch parse")  # "we" can be the program
 _NO_ATTRIBUTE = rf"\w+ing\b|not |so |too |at |about to|to be|like |{PAST}(?! \w+(?:,|$))"
 _ERRAND_OF_A_DAY = any_of("have order eat watch try do get take go_for")
-_UNCLEAR_TENSE = any_of("set put start continue stay read_(?:an?|some)")
+_UNCLEAR_TENSE = any_of("set put start continue stay plan aim once led read_(?:an?|some)")
 _LESS = any_of("no fewer drop cut stop go_easy_on")
 _ALWAYS = r"(?:always|never(?: ever)?|do not ever)"
 _WHENEVER = r"(?:when|whenever|(?:every|any) ?time) (?:you (?!are done|have|get|can|finish)\w+|i (?:ask|say)|\w+ing)"
@@ -238,7 +238,7 @@ _RULES = [
         let us (?:go with|stick (?:with|to)|use|standardi[sz]e on) (?!an?\b|the)\S+ (?:for|as|everywhere|across)"""),
     _rule(_OTHER, CONVENTIONS, 0.7, 0.75, rf"""{_WHENEVER}.* {_DO} \S+|{_DO} .* {_WHENEVER}
         (?:whenever|every time) you .*
-        (?:if|when|whenever|before|after|in|for) .*(?<! it)(?<! i) {_ALWAYS} {_DO}|{_EVERYWHERE},? \w+
+        (?:if|when|whenever|before|after|in|for) .*(?<! it)(?<! i) {_ALWAYS} {_DO}|{_EVERYWHERE},? \w+ \w+
         (?:{_DO}|no|{PLURAL} (?:is|are|get|use)) .*{_EVERYWHERE}
         {_DO} .* (?:before|after|for|in|on) (?:every|each|any|all) {_EVERY_CHANGE}
         (?:make sure (?:to|you) )?{_DO} .*before (?:you )?(?:commit|push|merg|open|install|delet|add|mak|chang|run)\w*

@@ -26,7 +26,7 @@ def texts(message):
         ("I'm building a seed catalogue for allotments", topics.PROJECTS),
         ("We want the catalogue to work offline", topics.PROJECTS),
         ("Apprentice plumber, second year", topics.ABOUT_ME),
-        ("Swimming three times a week", topics.ABOUT_ME),
+        ("Swimming three times a week", topics.PREFERENCES),
         ("I'm shadowing the head gardener until next spring", topics.PROJECTS),
         ("Releases go out every second Monday", topics.CONVENTIONS),
         ("Serving sizes in any recipe you give me", topics.CONVENTIONS),
