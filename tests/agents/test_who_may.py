@@ -118,6 +118,8 @@ PEOPLE_READ = {
         "channel note",
     ),
     "channels": (lambda store, _: store.channels.all(), ONCE, "channel"),
+    "analytics": (lambda store, _: store.analytics.figures(), ONCE, "channel pin"),
+    "behind a figure": (lambda store, _: store.notes.many(store.analytics.never_recalled()), ONCE, "personal"),
     "profile": (lambda store, _: store.documents.profile(), ONCE, "row"),
     "agents": (lambda store, _: store.agents.all(), ONCE, ""),
     "shared memory": (lambda store, _: (store.shared.list(), store.shared.recent()), ONCE, ""),
@@ -262,7 +264,9 @@ def test_only_administrators_administer(act, name):
 @pytest.mark.parametrize("name", ["admin", "bob"])
 def test_figures_count_only_ones_own(act, name):
     store = act(PEOPLE[name])
-    stats = store.stats()
+    stats, figures = store.stats(), store.analytics.figures()
+    assert (figures.growth[-1].total_notes, figures.undated_messages, figures.never_recalled) == (5, 2, 4)
+    assert figures.storage.note_characters == sum(len(note.text) for note in store.list())
     assert (stats.notes, stats.messages, stats.conversations, stats.waiting) == (5, 2, 2, 1)
     assert {each.name: each.notes for each in store.agents.all()} == {
         "default": 5,

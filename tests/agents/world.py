@@ -65,6 +65,7 @@ def _fill(store, name):
     except HeldForReviewError:
         store.assistant().documents.upsert_rows("Profile", [{"Key": "jam", "Value": text("row")}])
     store.assistant().documents.edit_file("MEMORY.md", "", text("file"))
+    store.recall(key="key-pin")
     store.tokens.create(app=f"{name}0token")
 
 
