@@ -5,7 +5,7 @@ from typing import Any
 
 from mnemo.archive.container import parse
 from mnemo.archive.keys import Keys
-from mnemo.archive.records import FIELDS, checked
+from mnemo.archive.records import FIELDS, check_proposal, checked
 from mnemo.archive.run import Run
 from mnemo.core.errors import MnemoError, NotKeptError
 from mnemo.core.model import Channel, Tier
@@ -86,7 +86,9 @@ class Part:
     def _read(self, kind: str, found: Any) -> Record:
         found = self.keys.opened(kind, found)
         record = checked(found, FIELDS[kind]) | {"sealed": found["sealed"]}
-        if isinstance(text := record.get("text"), str) and kind != "proposal":
+        if kind == "proposal":
+            check_proposal(record)
+        elif isinstance(text := record.get("text"), str):
             record |= WORDING[kind](text) if kind in WORDING else {"fingerprint": fingerprint(text)}
         if kind == "note":
             record["revisions"] = [self._read("revision", each) for each in record["revisions"]]

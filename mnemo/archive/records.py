@@ -13,7 +13,9 @@ from mnemo.core.errors import MnemoError
 from mnemo.core.model import Author, Decision, Kind, State, Tier
 from mnemo.core.text import storable
 from mnemo.db.archive import Record
+from mnemo.documents.modes import Mode
 from mnemo.gate import clean
+from mnemo.memory.document_edits import Verb
 from mnemo.redaction import redact
 
 Check = Callable[[Any], Any]
@@ -34,6 +36,18 @@ def checked(record: Any, fields: Fields) -> Record:
         except MnemoError as error:
             raise MnemoError(f"{name}: {error}") from None
     return found
+
+
+def check_proposal(proposal: Record) -> None:
+    """It must have what accepting one of its kind needs."""
+    kind, details = proposal["kind"], proposal["details"]
+    if kind in (Kind.DUPLICATE, Kind.REPLACEMENT) and not (proposal["replaces"] and proposal["about"]):
+        raise MnemoError("it does not name its two notes")
+    if kind in (Kind.PROFILE, Kind.TRAIT):
+        edit = proposal["details"] = checked(details, _EDIT)
+        if edit["verb"] == Verb.SAVE_ROWS.name:
+            key = Mode.OWNER.section(edit["section"]).columns[0]
+            _require(edit, edit["rows"] and all(key in row for row in edit["rows"]), f"an edit of rows with a {key}")
 
 
 def _require(value: Any, fits: object, what: str) -> Any:
@@ -119,6 +133,12 @@ _COUNT = _whole(0, 2**31)
 _HASH = _whole(-(2**63), 2**63 - 1)
 _TIME = _whole(-2_300_000_000_000, 32_600_000_000_000)  # about 1900 to 3000
 _NAME = _text(_name)
+_EDIT: Fields = {
+    "verb": _one_of(Verb.__members__),
+    **dict.fromkeys(("old", "new", "section"), _text(str)),
+    "rows": _list(lambda row: checked(row, dict.fromkeys(row if type(row) is dict else (), _text(str)))),
+    "marks": _list(_HASH),
+}
 
 MANIFEST: Fields = {
     "whole": _switch,

@@ -118,7 +118,7 @@ def restore_proposals(part: Part) -> None:
             fingerprints = [proposal["fingerprint"] for proposal in batch]
             known = {*part.rows.proposals(fingerprints), *part.rows.erased(fingerprints)}
             cited = [new for proposal in batch for old in proposal["sources"] if (new := part.messages.get(old))]
-            admit = partial(_admit_proposal, part, known, set(sealed_notes), part.rows.sealed_messages(cited))
+            admit = partial(_admit_proposal, part, known, set(sealed_notes), part.rows.guarded_messages(cited))
             proposals = part.run.numbered("proposal", part.admitted(screened, admit))
             part.rows.add(change, "proposal", proposals)
             part.rows.add_sources("proposal", proposals)
@@ -126,15 +126,17 @@ def restore_proposals(part: Part) -> None:
 
 
 def _admit_proposal(
-    part: Part, known: set[object], sealed_notes: set[int], sealed_messages: set[int], proposal: Record
+    part: Part, known: set[object], sealed_notes: set[int], guarded: dict[int, bool], proposal: Record
 ) -> Record | None:
     """The queue is not encrypted, so it gets nothing about what is encrypted here, or was not restored."""
     notes = {name: part.notes.get(proposal[name]) for name in ("note", "replaces", "about") if proposal[name]}
     sources, details = [part.messages.get(old) for old in proposal["sources"]], proposal["details"]
     if proposal["fingerprint"] in known or None in (*notes.values(), *sources):
         return None
-    if sealed_notes.intersection(notes.values()) or sealed_messages.intersection(sources):
+    if sealed_notes.intersection(notes.values()) or any(guarded.get(source or 0) for source in sources):
         return None
+    if proposal["decision"] == Decision.WAITING and not part.is_empty and not guarded.keys().isdisjoint(sources):
+        return None  # its conversation is private here
     if details.get("channel"):
         if (channel := part.channel(details["channel"])).encrypted:
             return None

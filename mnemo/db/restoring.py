@@ -6,7 +6,7 @@ from typing import Any
 from peewee import SQL
 
 from mnemo.core import clock
-from mnemo.core.model import Work
+from mnemo.core.model import Privacy, Work
 from mnemo.db import conversations, notes
 from mnemo.db.archive import NUMBERED, Record
 from mnemo.db.chain import Chain, _hash
@@ -88,8 +88,15 @@ class RestoredRows(Chain):
         query = Note.select(Note.id, Note.created).where(Note.scope == self._scope, is_sealed(Note.text))
         return dict(self._sql.rows(query))
 
-    def sealed_messages(self, ids: Iterable[int]) -> set[int]:
-        return set(self._sql.column(Message.select(Message.id).where(among(Message.id, ids), is_sealed(Message.text))))
+    def guarded_messages(self, ids: Iterable[int]) -> dict[int, bool]:
+        """Those that are private or encrypted, and whether each is encrypted."""
+        query = (
+            Message.select(Message.id, is_sealed(Message.text))
+            .join(Conversation, on=Conversation.id == Message.conversation)
+            .join(Channel, on=Channel.id == Conversation.channel)
+        )
+        guarded = is_sealed(Message.text) | Conversation.private | (Channel.privacy == Privacy.PRIVATE)
+        return dict(self._sql.rows(query.where(among(Message.id, ids), guarded)))
 
     def proposals(self, fingerprints: Iterable[int]) -> set[int]:
         query = "SELECT fingerprint FROM proposal WHERE scope = ? AND fingerprint IN ({})"

@@ -135,8 +135,10 @@ class Importer:
 
     def _records(self, file: Pending, on_read: Callable[[int], None]) -> Iterator[Incoming]:
         try:
+            if (exported := exported_as(file.path)) == "markdown":
+                raise MnemoError("a Markdown export is for reading; export an archive, JSON Lines or CSV to import")
             records = formats.read(file.path, on_read)
-            for record in unguarded(records) if exported_as(file.path) == "csv" else records:
+            for record in unguarded(records) if exported == "csv" else records:
                 if self._cancelled():
                     self.report.cancelled = True
                     return

@@ -8,6 +8,7 @@ from helpers import files_holding, import_records, texts
 from mnemo.archive import container
 from mnemo.archive.records import FIELDS
 from mnemo.config.settings import Settings
+from mnemo.core.model import Kind
 
 NOTES, MESSAGES = "memories/1/notes.jsonl", "memories/1/messages.jsonl"
 TOKEN = "ghp_" + "a1B2" * 9
@@ -106,12 +107,14 @@ def test_values_of_the_wrong_kind_are_named_and_break_nothing(store, other, arch
         name = f"memories/3/{kind}s.jsonl"
         records = [json.loads(line) for line in members[name].splitlines()]
         damaged = [records[-1] | {field: value} for field in records[-1] for value in wrong]
+        damaged += [records[-1] | {"kind": each, "fingerprint": len(each)} for each in Kind if kind == "proposal"]
         lines = [json.dumps(each) for each in [*records, *damaged, []]]
         altered(path, {name: "\n".join([*lines, "{"])})
     report = other.import_files(path)
     assert report.failed == [] and report.bad_records > 500 and ", line " in report.skipped[0]
     assert set(texts(store.list())) <= set(texts(other.list()))
     assert other.damage() == []
+    assert {each.kind for each in other.review.waiting()}.isdisjoint(["trait", "profile", "duplicate"])
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,13 @@
 import pytest
 from archives import FILES, PASSPHRASE, everything, fill, unpacked
-from helpers import files_holding, import_records, run, run_json, texts
+from helpers import files_holding, import_records, run, run_json, said, texts
 
 from mnemo import Store
 from mnemo.archive import part
 from mnemo.core.errors import LockedError
+from mnemo.documents.modes import Mode
+from mnemo.documents.profile import shortcut_entry
+from mnemo.memory.agent_documents import AgentDocuments
 
 
 def files_in(store):
@@ -110,6 +113,31 @@ def test_one_channel(store, other, archive):
     other.import_files(path)
     assert [(note.text, note.channel) for note in other.list()] == [("The launch is on Android first", "phoenix")]
     assert other.channels.get("phoenix").retention_days == 90
+
+
+def test_an_agents_edits_still_wait_and_can_be_accepted(store, other, archive):
+    documents = AgentDocuments(store.documents, None, None)
+    documents.add_trait("Answers briefly")
+    documents.upsert_rows("Preferences", [shortcut_entry(Mode.OWNER, "Preferences", "drink", "maté")])
+    other.import_files(archive())
+    assert other.review.waiting() == store.review.waiting()
+    other.review.accept(other.review.ids())
+    assert "maté" in other.documents.places.profile().read() and "briefly" in other.documents.places.soul().read()
+
+
+def test_documents_kept_elsewhere_come_into_the_new_home(store, other, archive, tmp_path):
+    (tmp_path / "persona.md").write_text("Be kind.\n")
+    store.settings.save(soul_file=str(tmp_path / "persona.md"))
+    other.import_files(archive())
+    assert other.documents.places.soul().path.read_text() == (other.home.path / "SOUL.md").read_text() == "Be kind.\n"
+
+
+def test_nothing_is_proposed_from_what_is_private_here(store, other, archive):
+    said(store, "I live in Lisbon.", conversation="talk")
+    import_records(other, [{"conversation": "talk", "text": "I live in Lisbon."}])
+    other.conversations.mark_private("conversation:1")
+    other.import_files(archive())
+    assert (store.review.count(), other.review.count()) == (1, 0)
 
 
 def test_a_pause_goes_on(store, other, archive):

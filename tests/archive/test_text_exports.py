@@ -114,3 +114,7 @@ def test_refusals(store, tmp_path):
         with pytest.raises(MnemoError, match=cause):
             store.exports.write(path, **options)
     assert texts(store.list()) == ["Deploy on Fridays"]
+
+
+def test_markdown_is_not_read_back_as_garbled_notes(awkward, other, tmp_path):
+    assert "is for reading" in other.import_files(awkward.exports.write(tmp_path / "out.md").path).failed[0]
