@@ -7,7 +7,6 @@ import click
 from mnemo.cli.options import Session, channel_option, json_option
 from mnemo.cli.output import say, show, show_facts, show_json, show_result, show_table
 from mnemo.cli.records import show_dialogue
-from mnemo.core.model import ONE_BY_ONE
 from mnemo.core.refs import Id
 
 ids_argument = click.argument("ids", nargs=-1, metavar="ID...")
@@ -71,7 +70,7 @@ def accept(
     """Do what proposals say. --all leaves flagged text and suggestions to share, which each need a look."""
     chosen, queue = _chosen(session, ids, everything), session.store.review
     if everything:
-        chosen = [each.id for each in queue.waiting() if each.kind not in ONE_BY_ONE]
+        chosen = [each.id for each in queue.waiting() if not each.needs_a_look]
     show_result(queue.accept(chosen, text=text, channel=channel), as_json)
     if everything and queue.count():
         say(f"{queue.count():,} more must be accepted by id.")

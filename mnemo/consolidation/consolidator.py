@@ -1,5 +1,6 @@
 """One night's work on one scope. It compares outside any transaction, and writes in short ones."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -28,7 +29,8 @@ JOB = "consolidate"
 STALE, STALE_DAYS = "stale", 180
 MOST_DOUBTS = 20  # proposals from one night
 _LEAST_ALIKE, _LEAST_SHARED = 0.55, 0.45  # by the model, and by words
-_PAIRS_AT_ONCE, _MARKS_AT_ONCE = 500, 20_000
+_ALWAYS_READ = 5_000  # the closest pairs
+_PAIRS_AT_ONCE, _MARKS_AT_ONCE = 500, 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,7 @@ class _Pair:
     newer: int
     texts: tuple[str, str]
     relation: Relation
-    similarity: float
+    similarity: float  # 0 for two notes with one key or one text
 
 
 class Consolidator:
@@ -72,16 +74,23 @@ class Consolidator:
                 self._table.mark(some)
 
     def _related(self, channel: int, changed: list[int]) -> Iterator[list[_Pair]]:
-        alike = {(min(pair), max(pair)): 0.0 for pair in self._table.namesakes(changed)} | self._alike(channel, changed)
+        alike = self._alike(channel, changed) | {(min(pair), max(pair)): 0.0 for pair in self._table.namesakes(changed)}
+        # Reading a note costs far more than counting shared words, and a sure verdict needs many of them.
+        closest = min(heapq.nlargest(_ALWAYS_READ, alike.values()), default=0)
         for some in _pieces(sorted(alike), _PAIRS_AT_ONCE):
             wordings, pairs = self._table.wordings([note for pair in some for note in pair]), []
+            words = {
+                note: {word[:4] for word in text[:MAX_LENGTH].lower().split()} for note, (_, text) in wordings.items()
+            }
             for pair in some:
-                if all(note in wordings for note in pair):
+                if not all(note in wordings for note in pair):
+                    continue
+                one, other = words[pair[0]], words[pair[1]]
+                if not 0 < alike[pair] < closest or 2 * len(one & other) >= min(len(one), len(other)):
                     older, newer = sorted(pair, key=lambda note: (wordings[note][0], note))
                     texts = wordings[older][1], wordings[newer][1]
-                    pairs.append(
-                        _Pair(older, newer, texts, compare(*texts, alike[pair] * self._with_model), alike[pair])
-                    )
+                    relation = compare(*texts, alike[pair] * self._with_model)
+                    pairs.append(_Pair(older, newer, texts, relation, alike[pair]))
             yield pairs
 
     def _alike(self, channel: int, changed: list[int]) -> dict[tuple[int, int], float]:
@@ -161,7 +170,7 @@ class Consolidator:
 
     def _propose(self, pairs: list[_Pair]) -> None:
         db = self._db
-        pairs.sort(key=lambda pair: (pair.relation not in (Relation.SAME, Relation.CHANGED), -pair.similarity))
+        pairs.sort(key=lambda pair: (pair.relation not in (Relation.SAME, Relation.CHANGED), -(pair.similarity or 1)))
         verdicts = {_identity(each.dropped, each.kept): each for _, each in self._verdicts(pairs[: MOST_DOUBTS * 5])}
         new = [each for identity, each in verdicts.items() if not db.proposals.with_fingerprint(identity)]
         for verdict in filter(None, map(self._second_opinion, new[:MOST_DOUBTS])):

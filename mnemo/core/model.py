@@ -227,6 +227,11 @@ class Proposal:
     reason: str | None  # why it needs a person
     details: Mapping[str, Any] = field(hash=False)  # what else accepting it needs
 
+    @property
+    def needs_a_look(self) -> bool:
+        """Flagged text, and a suggestion to share, are never part of accepting everything."""
+        return self.kind in ONE_BY_ONE or (self.kind in (Kind.PROFILE, Kind.TRAIT) and self.reason is not None)
+
 
 @dataclass(frozen=True, slots=True)
 class Change:

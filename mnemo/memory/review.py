@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
 from mnemo.core.errors import MnemoError, NotFoundError, NotKeptError
-from mnemo.core.model import ONE_BY_ONE, Author, Decision, Kind, Message, Note, Outcome, Proposal, Tier
+from mnemo.core.model import Author, Decision, Kind, Message, Note, Outcome, Proposal, Tier
 from mnemo.core.refs import Id, Ids, message_id, parse_ids
 from mnemo.core.text import counted
 from mnemo.db.database import Database
@@ -108,7 +108,7 @@ class Review:
     def accept_all(self) -> Outcome:
         """All but flagged text and suggestions to share, which each need a look."""
         with self._db.writing():
-            return self.accept([each.id for each in self.waiting() if each.kind not in ONE_BY_ONE])
+            return self.accept([each.id for each in self.waiting() if not each.needs_a_look])
 
     def accept_confident(self) -> Outcome:
         """New distilled facts, where the agent's or the channel's `auto_accept` allows. Revisions always wait."""
