@@ -27,9 +27,11 @@ class Person:
 
     async def settle(self):
         await self.pilot.pause()
-        while any(not worker.is_finished for worker in self.app.workers):
+        while self.app.is_running and any(not worker.is_finished for worker in self.app.workers):
             await asyncio.sleep(0.01)
         await self.pilot.pause()
+        if self.app.is_running and self.app.workers:  # what one led to
+            await self.settle()
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
@@ -38,10 +40,11 @@ class Person:
     async def type(self, text):
         """All at once, as from a fast typist."""
         for letter in text:
-            self.app.post_message(events.Key({" ": "space", "\n": "enter"}.get(letter, letter), letter))
+            self.app.post_message(events.Key({" ": "space", "\n": "enter", "\t": "tab"}.get(letter, letter), letter))
         done = asyncio.Event()
         self.app.call_later(done.set)
-        await done.wait()
+        while self.app.is_running and not done.is_set():
+            await asyncio.sleep(0.005)
         await self.settle()
 
     async def click(self, text, on_line_with="", times=1):
@@ -51,12 +54,15 @@ class Person:
         await self.pilot.click(offset=(line.rindex(text), y), times=times)
         await self.settle()
 
-    async def sees(self, text):
+    async def sees(self, text, shown=True):
         for _ in range(200):
-            if text in self.screen:
+            if (text in self.screen) == shown:
                 return
             await self.pilot.pause(0.05)
-        raise AssertionError(f"{text!r} is not on the screen:\n{self.screen}")
+        raise AssertionError(f"{text!r} is {'not' if shown else 'still'} on the screen:\n{self.screen}")
+
+    async def sees_no(self, text):
+        await self.sees(text, shown=False)
 
 
 @asynccontextmanager

@@ -1,16 +1,19 @@
 """The app: themes, dialogs that belong to no pane, and keeping up with the store."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from mnemo.core.errors import MnemoError
 from mnemo.store import Store
 from mnemo.tui.actions import ACTIONS
+from mnemo.tui.dialogs.base import Dialog
 from mnemo.tui.dialogs.choosing import Picker
 from mnemo.tui.dialogs.help import help_dialog, palette
 from mnemo.tui.dispatch import ActionApp
 from mnemo.tui.main_screen import MainScreen
 from mnemo.tui.preferences import load_preferences
+from mnemo.tui.text import plain
 from mnemo.tui.upkeep import Upkeep
 from mnemo.tui.widgets.chooser import Choice
 
@@ -27,12 +30,12 @@ class MnemoApp(ActionApp):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False  # ours is made from the action table
 
-    def __init__(self, store: Store, demo: bool = False, background: bool = False) -> None:
+    def __init__(self, store: Store, demo: bool = False, background: bool = False, news: str = "") -> None:
         """With `background`, due work such as distilling and embedding is done while the app is open."""
         super().__init__()
         self.animation_level = "none"
         self.failure: MnemoError | None = None
-        self._store = store
+        self._store, self._news = store, news
         self._preferences = load_preferences(store.home)
         self.keymap = self._preferences.keymap
         self._main = MainScreen(store, self.keymap, demo)
@@ -57,6 +60,58 @@ class MnemoApp(ActionApp):
     async def action_import_files(self) -> None:
         await self._import_flow().start()
 
+    # Each dialog loads when it is first opened, so that the app opens sooner.
+
+    async def action_export(self) -> None:
+        from mnemo.tui.dialogs.exporting import export_form
+
+        await export_form(self.desk).open()
+
+    async def action_recent_changes(self) -> None:
+        from mnemo.tui.dialogs.changes import RecentChanges
+
+        await RecentChanges(self.desk).open()
+
+    async def action_command_line(self) -> None:
+        from mnemo.tui.dialogs.command_line import CommandLine
+
+        await CommandLine(self.desk).open()
+
+    async def action_use_channel(self) -> None:
+        from mnemo.tui.dialogs.routing import active_channel_picker
+
+        await active_channel_picker(self.desk).open()
+
+    async def action_try_routing(self) -> None:
+        from mnemo.tui.dialogs.routing import RoutingTester
+
+        await RoutingTester(self.desk).open()
+
+    async def action_consolidation(self) -> None:
+        from mnemo.tui.dialogs.consolidation import LastConsolidation
+
+        await LastConsolidation(self.desk).open()
+
+    async def action_encryption(self) -> None:
+        from mnemo.tui.dialogs.vault import encryption_dialog
+
+        await encryption_dialog(self.desk).open()
+
+    async def offer_key(self, then: Callable[[], object] | None = None) -> None:
+        from mnemo.tui.dialogs.vault import key_form
+
+        await key_form(self.desk, then).open()
+
+    async def action_backups(self) -> None:
+        from mnemo.tui.dialogs.backups import Backups
+
+        await Backups(self.desk).open()
+
+    async def action_settings(self) -> None:
+        from mnemo.tui.dialogs.settings import SettingsList
+
+        await SettingsList(self.desk).open()
+
     async def action_try_recall(self) -> None:
         from mnemo.tui.dialogs.recall import RecallPreview
 
@@ -73,7 +128,9 @@ class MnemoApp(ActionApp):
         await Picker(self.desk, "Theme", self._theme_choices("")).open()
 
     def refuse(self, reason: str | None) -> None:
-        if reason or self._main.is_active:
+        if isinstance(self.screen, Dialog):
+            self.screen.refuse(reason)
+        else:
             self._main.warn(reason)
 
     def _theme_choices(self, prefix: str) -> list[Choice]:
@@ -95,12 +152,15 @@ class MnemoApp(ActionApp):
 
     async def _settle_in(self) -> None:
         """What can wait until the first screen is painted."""
-        if problems := self._preferences.problems:
-            self.refuse("\n".join(f"{problem} (left out for now)" for problem in problems))
+        if self._news:
+            self.desk.say(plain(self._news))
+        # A config.toml that cannot be read at all is named by the main screen, for as long as that lasts.
+        if problems := [each for each in self._preferences.problems if each != self._store.settings.problem]:
+            self._main.warn("\n".join(f"{problem} (left out for now)" for problem in problems))
         self.set_interval(WATCH_SECONDS, partial(self.call_later, self._main.reload_if_changed))
         if self._upkeep:
             self._upkeep.start()
-        if self._store.is_empty():
+        if self._store.is_empty() and not self._news:
             await self._import_flow().welcome(partial(self.exit, OPEN_DEMO))
 
     def _handle_exception(self, error: Exception) -> None:

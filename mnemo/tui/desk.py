@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from rich.text import Text
@@ -16,6 +17,15 @@ from mnemo.tui.text import plain
 from mnemo.tui.widgets.clicks import clickable
 
 Result = TypeVar("Result")
+NOTICED_SECONDS = 0.15  # work that takes longer says that it is going on
+
+
+@dataclass(frozen=True, slots=True)
+class Reopen:
+    """What the app returns to be started again, on this agent's memory."""
+
+    agent: str
+    news: str = ""
 
 
 class Frame(Protocol):
@@ -36,9 +46,10 @@ class Desk:
         self.say, self.reload, self.show_pane = frame.say, frame.reload, frame.show_pane
         self.show_notes = frame.show_notes
         self.changes: list[int] = []  # made here, so that undo never takes back another process's write
+        self.shared_changes: set[int] = set()  # those of them that are in the shared memory's journal
         self.closing = False
         # A write may wait for another process's lock, and a search may be slow; the screen waits for neither.
-        self._lanes = {lane: ThreadPoolExecutor(1) for lane in ("write", "read", "background")}
+        self._lanes = {lane: ThreadPoolExecutor(1) for lane in ("write", "read", "aside", "background")}
 
     async def write(self, work: Callable[[], Result]) -> Result:
         return await self._run("write", work)
@@ -46,19 +57,36 @@ class Desk:
     async def read(self, work: Callable[[], Result]) -> Result:
         return await self._run("read", work)
 
+    async def aside(self, work: Callable[[], Result]) -> Result:
+        """For a read that nobody waits for, and that must not hold up one that somebody does."""
+        return await self._run("aside", work)
+
     async def background(self, work: Callable[[], Result]) -> Result:
         """For long work, which should stop once `closing` is set."""
         return await self._run("background", work)
 
     async def change(self, work: Callable[[], Outcome], about: Callable[[Outcome], str] | None = None) -> Outcome:
         """Makes an undoable change, shows its result, and says what it did."""
-        outcome = await self.write(work)
-        line = plain(outcome.summary + (about(outcome) if about else ""))
-        if outcome.change is not None:
-            self.changes.append(outcome.change)
-        self.reload()
-        self.say(line)
+        notice = asyncio.get_running_loop().call_later(NOTICED_SECONDS, self.say, plain("Working…", "muted"))
+        try:
+            outcome = await self.write(work)
+        finally:
+            notice.cancel()
+            self.say(Text())
+        self.done(outcome.summary + (about(outcome) if about else ""), outcome.change)
         return outcome
+
+    async def change_shared(self, work: Callable[[], Outcome]) -> Outcome:
+        outcome = await self.change(work)
+        self.shared_changes.update(filter(None, [outcome.change]))
+        return outcome
+
+    def done(self, summary: str, change: int | None = None) -> None:
+        """Shows the store as some work has left it, and says what that did."""
+        if change is not None:
+            self.changes.append(change)
+        self.reload()
+        self.say(plain(summary))
 
     async def erase(self, ids: Ids, with_sources: bool = False) -> None:
         self.say(plain("Erasing…"))

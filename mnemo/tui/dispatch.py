@@ -14,7 +14,7 @@ from textual import events
 from textual.app import App
 from textual.widgets import Input, TextArea
 
-from mnemo.core.errors import MnemoError
+from mnemo.core.errors import LockedError, MnemoError
 from mnemo.tui.actions import ACTIONS, Action
 from mnemo.tui.keymap import Keymap
 from mnemo.tui.widgets.clicks import Clicked
@@ -60,8 +60,14 @@ class ActionApp(App[Any]):
         """A refusal is shown, and the app goes on."""
         try:
             await call(work)
+        except LockedError:
+            await self.attempt(self.offer_key)
         except MnemoError as error:
             self.refuse(str(error))
+
+    async def offer_key(self, then: Callable[[], object] | None = None) -> None:
+        """Asks for the passphrase. `then` tries the refused work again."""
+        raise NotImplementedError
 
     def refuse(self, reason: str | None) -> None:
         """Shows why an action was refused; None takes the last reason away."""

@@ -4,14 +4,20 @@ import gc
 
 from mnemo.store import Store
 from mnemo.tui.app import OPEN_DEMO, MnemoApp
+from mnemo.tui.desk import Reopen
 
 
-def run_app(store: Store, demo: bool = False) -> int:
+def run_app(store: Store, demo: bool = False, news: str = "") -> int:
     """Returns the exit status."""
-    app = MnemoApp(store, demo, background=True)
+    app = MnemoApp(store, demo, background=True, news=news)
     gc.freeze()  # a full collection would walk all of the imported code, and stall a key press
-    if app.run() == OPEN_DEMO:
+    wish = app.run()
+    if wish == OPEN_DEMO:
         return run_demo() or run_app(store)
+    if isinstance(wish, Reopen):
+        store.close()
+        with Store.open(store.home.path, agent=wish.agent, user=store.user) as reopened:
+            return run_app(reopened, demo, wish.news)
     if app.failure:
         raise app.failure
     return app.return_code or 0

@@ -13,6 +13,7 @@ from textual.widgets import Static
 from mnemo.core import phrases
 from mnemo.core.errors import MnemoError
 from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER
+from mnemo.core.text import shorten
 from mnemo.store import Store
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu
@@ -21,7 +22,9 @@ from mnemo.tui.pane import Pane
 from mnemo.tui.panes.memories.pane import MemoriesPane
 from mnemo.tui.tab_bar import TabBar
 from mnemo.tui.text import plain
+from mnemo.tui.watch import broken_files, snapshot
 from mnemo.tui.widgets.chooser import Choice
+from mnemo.tui.widgets.clicks import clickable
 from mnemo.tui.widgets.line import Line
 
 # Each pane but the first is loaded when it is first shown, so that the app opens sooner.
@@ -38,37 +41,43 @@ class MainScreen(Screen[None]):
         self.desk = Desk(store, keymap, self)
         self.pane_name = "memories"
         self._demo = demo
-        self._version = 0
-        self._said, self._state = Text(), Text()
+        self._seen: object = None
+        self._said, self._state = Text(), plain("demo: invented data" * demo, "warning")
         self._memories = MemoriesPane(self.desk)
         self._panes: dict[str, Pane] = {"memories": self._memories}
         self._body = Container(self.pane, id="body")
         self._tabs, self._status, self._keys = TabBar(keymap), Line(id="status"), Line(id="keys")
-        self._warning = Static(id="warning")
+        self._problems, self._warning = Static(id="problems"), Static(id="warning")
 
     @property
     def pane(self) -> Pane:
         return self._panes[self.pane_name]
 
     def compose(self) -> ComposeResult:
-        yield from (self._tabs, self._body, self._warning, self._status, self._keys)
+        yield from (self._tabs, self._body, self._problems, self._warning, self._status, self._keys)
 
     def reload(self) -> None:
-        self._version = self.desk.store.version()
+        self._seen = snapshot(self.desk.store)
         self.pane.reload()
         self._draw_tabs()
+        if problems := broken_files(self.desk.store):
+            self._problems.update(plain("\n".join(f"! {problem}" for problem in problems)))
+        self._problems.display = bool(problems)
 
     def reload_if_changed(self) -> None:
-        if self.desk.store.version() != self._version:
+        if not self.desk.closing and snapshot(self.desk.store) != self._seen:
             self.reload()
 
     def say(self, line: Text) -> None:
         self._said = line
-        self._status.show(line, right=self._state)
+        # What was just done matters more than what goes on behind.
+        self._status.show(
+            line, right=self._state if line.cell_len + self._state.cell_len < self.size.width - 2 else None
+        )
 
     def show_state(self, state: str) -> None:
         """What is going on in the background."""
-        if state != self._state.plain:
+        if state != self._state.plain and not self._demo:
             self._state = plain(state, "muted")
             self.say(self._said)
 
@@ -87,6 +96,8 @@ class MainScreen(Screen[None]):
 
     def on_resize(self) -> None:
         self.call_next(self.on_pane_hints_changed)
+        self.call_next(self._draw_tabs)
+        self.say(self._said)
         if self.has_class("-narrow") and not (self.focused and self.focused.region):
             self.set_focus(self.pane.main)
 
@@ -108,7 +119,7 @@ class MainScreen(Screen[None]):
         """Shows them as a place in Memories, until Escape leads back to the pane that is shown now."""
         came_from = self.pane_name
         await self.show_pane("memories")
-        await self._memories.show_notes(title, ids, came_from)
+        await self._memories.show_notes(title, lambda: ids, came_from)
 
     action_show_memories = partialmethod(show_pane, "memories")
     action_show_review = partialmethod(show_pane, "review")
@@ -128,6 +139,9 @@ class MainScreen(Screen[None]):
     async def action_undo(self) -> None:
         desk = self.desk
         while desk.changes:
+            if desk.changes[-1] in desk.shared_changes:
+                desk.done((await desk.write(partial(desk.store.shared.undo, desk.changes.pop()))).summary)
+                return
             change = desk.store.history.get(desk.changes[-1])
             if change and not change.undone:
                 await self._undo(change.id)
@@ -142,14 +156,34 @@ class MainScreen(Screen[None]):
         )
         await Menu(desk, "Undo?", question, [CANCEL, Choice("Undo it", partial(self._undo, change.id))]).open()
 
+    async def action_pause(self) -> None:
+        store = self.desk.store
+        if not store.is_paused() and (off := store.why_off()):
+            raise MnemoError(f"{off}; the switches are in Agents ({self.desk.keymap.label('show_agents')})")
+        pausing = f": nothing is saved or recalled until {self.desk.keymap.label('pause')} resumes it"
+        await self.desk.change(
+            store.resume if store.is_paused() else store.pause, lambda _: pausing * store.is_paused()
+        )
+
     async def _undo(self, change: int) -> None:
         undone = await self.desk.write(partial(self.desk.store.undo, change))
         self.desk.reload()
         self.pane.undone(undone.notes)
         self.say(plain(undone.summary))
 
+    def _badges(self) -> list[Text]:
+        """How the memory stands. Each can be clicked."""
+        store, badges = self.desk.store, []
+        if (store.agent, store.user) != (DEFAULT_AGENT, DEFAULT_USER):
+            whose = store.agent + f"/{store.user}" * (store.user != DEFAULT_USER)
+            badges.append(clickable(plain(shorten(whose, 20), "accent"), "show_agents"))
+        if active := store.channels.active():
+            badges.append(clickable(plain(f"→ {shorten(active.name, 14)}", "primary"), "use_channel"))
+        if (vault := store.vault.status()).channels and not vault.unlocked:
+            badges.append(clickable(plain("locked", "warning"), "encryption"))
+        state = "on" if store.why_off() is None else "paused" if store.is_paused() else "off"
+        state = state if self.has_class("-narrow") else f"memory {state}"
+        return [*badges, clickable(plain(state, "success" if state.endswith("on") else "warning"), "pause")]
+
     def _draw_tabs(self) -> None:
-        store = self.desk.store
-        whose = "" if (store.agent, store.user) == (DEFAULT_AGENT, DEFAULT_USER) else f"{store.agent} / {store.user}"
-        badges = [plain("demo", "warning")] if self._demo else [plain(whose, "muted")] * bool(whose)
-        self._tabs.show_tabs(PANES, self.pane_name, store.review.count(), badges)
+        self._tabs.show_tabs(PANES, self.pane_name, self.desk.store.review.count(), self._badges())

@@ -11,7 +11,8 @@ def pytest_pyfunc_call(pyfuncitem):
     """Runs `async def` tests."""
     if inspect.iscoroutinefunction(pyfuncitem.obj):
         names = inspect.signature(pyfuncitem.obj).parameters
-        asyncio.run(pyfuncitem.obj(**{name: pyfuncitem.funcargs[name] for name in names}))
+        test = pyfuncitem.obj(**{name: pyfuncitem.funcargs[name] for name in names})
+        asyncio.run(asyncio.wait_for(test, 180))  # an app that has crashed leaves the test waiting for ever
         return True
     return None
 

@@ -17,6 +17,9 @@ async def test_the_first_run_offers_the_histories_and_leads_to_review(store):
     async with using(store) as me:
         await me.sees("Import from Claude Code and Codex")
         await me.press("enter")
+        await me.sees("Would read 2 files")
+        assert store.is_empty()
+        await me.press("enter")
         await me.sees("Imported 2 conversations, 2 messages")
         await me.sees("not valid JSON")
         await me.press("enter")
@@ -27,7 +30,7 @@ async def test_the_first_run_offers_the_histories_and_leads_to_review(store):
 async def test_the_first_run_offers_the_demo(store):
     async with using(store) as me:
         await me.sees("Open the demo")
-        await me.pilot.press("j", "enter")
+        await me.pilot.press("j", "j", "enter")
     assert (me.app.return_value, store.is_empty()) == (OPEN_DEMO, True)
 
 
@@ -39,10 +42,12 @@ def test_the_demo_never_touches_the_real_home(demo, home):
 async def test_importing_a_path(demo, tmp_path):
     file = write_jsonl(tmp_path / "my notes.jsonl", [{"text": "From a file"}])
     async with using(demo) as me:
-        await me.type("inowhere\n")
+        await me.type("i\nnowhere\n")
         await me.sees("there is nothing at nowhere")
         await me.press("ctrl+u")
         await me.type(f"'{file}'\n")
+        await me.sees("Would read 1 file")
+        await me.press("enter")
         await me.sees("Imported 1 note")
         await me.press("escape", "u")
         assert demo.search("file").notes == []
@@ -52,7 +57,7 @@ async def test_the_palette_runs_commands_and_help_is_for_the_pane(demo):
     async with using(demo) as me:
         await me.press("ctrl+p")
         await me.type("review\n?")
-        await me.sees("Accept the proposal as a note")
+        await me.sees("Accept the proposal: save")
         assert "Pin or unpin" not in me.screen
 
 

@@ -6,9 +6,8 @@ async def test_one_key_a_decision_and_each_can_be_undone(demo):
     queue = demo.review.waiting()
     async with using(demo) as me:
         await me.press("2")
-        await me.sees("Nearest is note")
-        await me.press("s")
         await me.sees("Replaces note")
+        await me.press("s")
         await me.press("a", "d")
         assert texts(demo.list(key="user-home")) == ["I moved to Porto."]
         assert demo.review.ids() == [proposal.id for proposal in [*queue[3:], queue[0]]]
@@ -26,15 +25,19 @@ async def test_edit_and_accept(demo):
         assert (note.text, len(note.sources)) == (f"{wording} Really.", 1)
 
 
-async def test_bulk_decisions(demo):
-    waiting, notes = demo.review.count(), demo.notes.count()
+async def test_bulk_decisions_never_sweep_in_flagged_text_unasked(demo):
+    waiting = demo.review.count()
     async with using(demo) as me:
         await me.type("2  d")
         assert demo.review.count() == waiting - 2
         await me.type("*a")
-        await me.sees("Nothing is waiting")
-        assert demo.notes.count() == notes + waiting - 2
-        await me.type("ug  e\n\n")
+        await me.sees("would save 1 text flagged")
+        await me.press("enter")
+        assert [proposal.kind for proposal in demo.review.waiting()] == ["flagged"]
+        assert "alternative when it disagrees" in (demo.home.path / "SOUL.md").read_text()
+        await me.type("u")
+        await me.press("escape")
+        await me.type("g  e\n\n")
         assert demo.review.count() == waiting - 4
 
 

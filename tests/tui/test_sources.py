@@ -32,7 +32,7 @@ async def test_a_conversation_is_made_private_and_then_deleted(demo):
         await me.press("P")
         await me.sees("(private) Morning coffee")
         await me.type("X\n")
-        assert demo.conversations.count() == 6
+        assert demo.conversations.count() == 9
         await me.type("Xj\n")
         await me.sees("Erased 2 messages")
 
@@ -43,7 +43,7 @@ async def test_a_prompt_shows_what_an_agent_would_get_and_why(demo):
         await me.sees("Stand-up is at 09:40")
         await me.sees("pinned")
         await me.sees("words")
-    assert not any(note.uses for note in demo.list())
+    assert not any(note.uses for note in demo.list(key="project-standup"))
 
 
 async def test_the_app_embeds_in_the_background(with_meaning):

@@ -1,15 +1,17 @@
 """What all dialogs share: a titled box, a line of keys, and Escape to leave."""
 
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
+from textual.widgets import Static
 
 from mnemo.tui.desk import Desk
+from mnemo.tui.dispatch import ActionApp
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.line import Line
 
@@ -21,15 +23,25 @@ class Dialog(ModalScreen[None]):
         super().__init__()
         self.desk = desk
         self._title = title
+        self._refusal = Static(id="refusal")
+
+    @property
+    def actions(self) -> ActionApp:
+        return cast(ActionApp, self.app)
 
     def body(self) -> Iterable[Widget]:
         raise NotImplementedError
+
+    def footer(self) -> Iterable[Widget]:
+        """What stays in sight, above the keys, while the body scrolls."""
+        return []
 
     def hints(self) -> list[Text]:
         return [self.desk.hint("back", "Close")]
 
     def compose(self) -> ComposeResult:
-        box = Vertical(*self.body(), Line(*self.hints(), id="keys"), id="box")
+        footer = Vertical(*self.footer(), self._refusal, Line(*self.hints(), id="keys"), id="footer")
+        box = Vertical(*self.body(), footer, id="box")
         box.border_title = plain(self._title)
         yield box
 
@@ -40,6 +52,17 @@ class Dialog(ModalScreen[None]):
     async def close(self) -> None:
         if self.is_active:
             await self.app.pop_screen()
+
+    def refuse(self, reason: str | None) -> None:
+        """The screen below is covered, so a reason is shown in the box. None takes it away."""
+        if reason:
+            self._refusal.update(plain(f"✗ {reason}"))
+        self._refusal.display = bool(reason)
+
+    def copy(self, text: str) -> None:
+        self.app.copy_to_clipboard(text)
+        self._refusal.update(plain("✓ Copied, if this terminal lets programs copy", "success"))
+        self._refusal.display = True
 
     async def action_back(self) -> None:
         await self.close()

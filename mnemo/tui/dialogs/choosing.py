@@ -6,6 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.widget import Widget
 
+from mnemo.core.errors import LockedError
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.base import Dialog
 from mnemo.tui.dispatch import call
@@ -23,9 +24,13 @@ class _Choosing(Dialog):
 
     async def action_open(self) -> None:
         if choice := self.choices.current:
+            actions = self.actions
             await self.close()
             if choice.run:
-                await call(choice.run)
+                try:
+                    await call(choice.run)
+                except LockedError:
+                    await actions.offer_key(choice.run)
 
 
 class Menu(_Choosing):

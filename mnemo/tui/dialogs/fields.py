@@ -1,10 +1,12 @@
 """Form fields that complete what is typed. The right arrow accepts the suggestion."""
 
 import os
+from pathlib import Path
 
 from textual.suggester import Suggester, SuggestFromList
 
 from mnemo.config.home import expand
+from mnemo.core.errors import MnemoError
 from mnemo.store import Store
 from mnemo.tui.dialogs.form import Field
 
@@ -16,6 +18,12 @@ def channel_field(store: Store, value: str, placeholder: str) -> Field:
 
 def path_field(placeholder: str) -> Field:
     return Field("path", placeholder=placeholder, suggester=_PathSuggester(use_cache=False, case_sensitive=True))
+
+
+def typed_path(text: str) -> Path:
+    if not (text := text.strip().strip("'\"")):  # a file dragged into a terminal arrives in quotes
+        raise MnemoError("type a path")
+    return expand(text)
 
 
 class _PathSuggester(Suggester):

@@ -1,20 +1,25 @@
 """A dialog of fields. When saving is refused it stays open with the reason, so that nothing typed is lost."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.text import Text
+from textual import events
 from textual.containers import Horizontal
 from textual.suggester import Suggester
 from textual.widget import Widget
 from textual.widgets import Input, Label, Static, TextArea
 
-from mnemo.core.errors import MnemoError
+from mnemo.core.errors import HeldForReviewError, LockedError, MnemoError
 from mnemo.core.text import UNPRINTABLE
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.base import Dialog
 from mnemo.tui.dispatch import call
 from mnemo.tui.text import plain
+from mnemo.tui.widgets.line import Line
+from mnemo.tui.widgets.toggle import Toggle
+
+_ROOMY = 5  # a form with more fields has no blank lines between them
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,10 +29,18 @@ class Field:
     placeholder: str = ""
     long: bool = False
     suggester: Suggester | None = None
+    choices: tuple[str, ...] = ()  # the only values, if there are few
+    secret: bool = False
+    help: str = ""  # shown while it has the focus
 
     @property
     def shown(self) -> str:
         return UNPRINTABLE.sub("\ufffd", self.value)
+
+
+def changed(fields: Sequence[Field], values: Mapping[str, str]) -> dict[str, str]:
+    """Writing only these keeps what someone else has done to the rest meanwhile."""
+    return {field.name: values[field.name] for field in fields if values[field.name] != field.value}
 
 
 class Form(Dialog):
@@ -41,47 +54,65 @@ class Form(Dialog):
         save: Callable[[dict[str, str]], Awaitable[object] | None],
         save_label: str = "Save",
         then: Callable[[], object] | None = None,
+        explanation: str = "",
     ) -> None:
         """`save` gets each field's text by name. `then` runs once the form has closed."""
         super().__init__(desk, title)
         self._fields = {field: _widget(field) for field in fields}
-        self._save, self._save_label, self._then = save, save_label, then
-        self._refusal = Static(id="refusal")
+        self._save, self._save_label, self._then, self._explanation = save, save_label, then, explanation
+        self._help = Line(id="field-help")
         self._warned_of: dict[str, str] = {}
 
     def body(self) -> Iterable[Widget]:
+        if self._explanation:
+            yield Static(plain(self._explanation), id="explanation")
+        width = max([11, *(len(field.name) for field in self._fields)]) + 2
+        dense = len(self._fields) > _ROOMY and self._has_help()
         for field, widget in self._fields.items():
-            yield Horizontal(Label(field.name.capitalize()), widget, classes="field")
-        yield self._refusal
+            label = Label(plain(field.name.replace("_", " ").capitalize().ljust(width)))
+            yield Horizontal(label, widget, classes="field -dense" if dense else "field")
+
+    def footer(self) -> Iterable[Widget]:
+        return [self._help] if self._has_help() else []
 
     def hints(self) -> list[Text]:
         hint = self.desk.hint
-        new_line = [hint("new_line")] if any(field.long for field in self._fields) else []
-        return [hint("save", self._save_label), hint("back", "Cancel"), hint("next_panel", "Next field"), *new_line]
+        hints = [hint("save", self._save_label), hint("back", "Cancel")]
+        hints += [hint("next_panel", "Next field")] * (len(self._fields) > 1)
+        hints += [hint("new_line")] * any(field.long for field in self._fields)
+        return hints + [hint("mark", "Switch")] * any(field.choices for field in self._fields)
 
     def on_mount(self) -> None:
         for editor in self.query(TextArea):
             editor.move_cursor(editor.document.end)
 
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self._help.show(*(plain(field.help, "muted") for field, each in self._fields.items() if each is event.widget))
+        event.widget.scroll_visible(animate=False, immediate=True)  # Textual takes a field behind the footer for seen
+
     async def action_back(self) -> None:
         values = self._values()
-        if values != self._warned_of and any(
-            field.long and values[field.name] != field.value for field in self._fields
-        ):
+        typed_much = any(field.long and values[field.name] != field.value for field in self._fields)
+        if values != self._warned_of and (typed_much or len(changed(list(self._fields), values)) > 2):
             self._warned_of = values
-            self._refuse(f"not saved: {self.desk.keymap.label('back')} again discards what you typed")
+            self.refuse(f"not saved: {self.desk.keymap.label('back')} again discards what you typed")
         else:
             await self.close()
 
     async def action_save(self) -> None:
         try:
             await call(lambda: self._save(self._values()))
+        except HeldForReviewError as held:
+            await self.close()
+            self.desk.done(f"Not a note yet: {held}")
+        except LockedError:
+            await self.actions.offer_key(self.action_save)
         except MnemoError as error:
-            self._refuse(str(error))
-            return
-        await self.close()
-        if self._then:
-            await call(self._then)
+            self.refuse(str(error))
+        else:
+            await self.close()
+            if self._then:
+                await call(self._then)
 
     def action_new_line(self) -> None:
         if isinstance(self.focused, TextArea):
@@ -93,6 +124,21 @@ class Form(Dialog):
     def action_previous_panel(self) -> None:
         self.focus_previous()
 
+    def action_down(self) -> None:
+        if isinstance(self.focused, TextArea):
+            self.focused.action_cursor_down()
+        else:
+            self.focus_next()
+
+    def action_up(self) -> None:
+        if isinstance(self.focused, TextArea):
+            self.focused.action_cursor_up()
+        else:
+            self.focus_previous()
+
+    def _has_help(self) -> bool:
+        return any(field.help for field in self._fields)
+
     def _values(self) -> dict[str, str]:
         values = {}
         for field, widget in self._fields.items():
@@ -100,12 +146,12 @@ class Form(Dialog):
             values[field.name] = field.value if typed == field.shown else typed
         return values
 
-    def _refuse(self, reason: str) -> None:
-        self._refusal.update(plain(f"✗ {reason}"))
-        self._refusal.display = True
 
-
-def _widget(field: Field) -> Input | TextArea:
+def _widget(field: Field) -> Input | TextArea | Toggle:
+    if field.choices:
+        return Toggle(field.choices, field.value)
     if field.long:
         return TextArea(field.shown, compact=True, highlight_cursor_line=False, placeholder=field.placeholder)
-    return Input(field.shown, placeholder=field.placeholder, compact=True, suggester=field.suggester)
+    return Input(
+        field.shown, placeholder=field.placeholder, password=field.secret, compact=True, suggester=field.suggester
+    )

@@ -1,32 +1,32 @@
-"""Importing: what to read, its progress, and what came of it."""
+"""Importing: what to read, a preview, its progress, and what came of it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from rich.text import Text
-from textual.widget import Widget
-from textual.widgets import ProgressBar
 
-from mnemo.config.home import expand
 from mnemo.core.errors import MnemoError
+from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER
 from mnemo.core.text import counted
 from mnemo.importers.discovery import History, find_histories
+from mnemo.importers.imports import ImportPreview
 from mnemo.importers.report import ImportReport, Progress
 from mnemo.tui.desk import Desk
-from mnemo.tui.dialogs.base import Dialog
-from mnemo.tui.dialogs.choosing import Menu
-from mnemo.tui.dialogs.fields import channel_field, path_field
+from mnemo.tui.dialogs.choosing import CANCEL, Menu
+from mnemo.tui.dialogs.fields import channel_field, path_field, typed_path
 from mnemo.tui.dialogs.form import Form
-from mnemo.tui.dialogs.reader import Reader
+from mnemo.tui.dialogs.pasting import PastePrompt
+from mnemo.tui.dialogs.working import Job, work_on
 from mnemo.tui.text import paragraphs, plain
 from mnemo.tui.widgets.chooser import Choice
-from mnemo.tui.widgets.line import Line
 
 WELCOME = (
     "mnemo keeps what you and your AI agents said, and the notes worth remembering from it, on this machine.\n\n"
-    "Your store is empty. Importing only reads your files, and nothing becomes a note until you accept it."
+    "Your store is empty. Importing only reads your files, and nothing said in a conversation becomes a note until you "
+    "accept it."
 )
+_NAMED = 200  # problems
 
 
 class ImportFlow:
@@ -42,10 +42,14 @@ class ImportFlow:
         await Menu(self._desk, "Welcome to mnemo", plain(WELCOME), choices).open()
 
     async def start(self) -> None:
-        if histories := await self._desk.read(find_histories):
-            await Menu(self._desk, "Import", plain("Only what is new is added."), self._choices(histories)).open()
-        else:
-            await self._ask_for_path()
+        desk = self._desk
+        choices = self._choices(await desk.read(find_histories))
+        for folder in (imports := desk.store.imports).followed():
+            choices.append(
+                Choice("Stop following", partial(desk.change, partial(imports.follow, folder, False)), folder)
+            )
+        about = f"Only what is new is added, and Recent changes ({desk.keymap.label('recent_changes')}) can revert it."
+        await Menu(desk, "Import", plain(about), choices).open()
 
     def _choices(self, histories: Sequence[History]) -> list[Choice]:
         files: dict[str, list[History]] = {}
@@ -56,100 +60,82 @@ class ImportFlow:
         found = [
             Choice(
                 f"Import from {agent}",
-                partial(self._run, [history.folder for history in some], None),
+                partial(self._preview, [history.folder for history in some], None),
                 f"{counted(sum(history.files for history in some), 'transcript')} found",
             )
             for agent, some in files.items()
         ]
-        return [*found, Choice("Import a file or folder…", self._ask_for_path)]
+        return [
+            *found,
+            Choice("Import a file or folder…", self._ask_for_path, "an export, transcripts or notes"),
+            Choice("Paste from an assistant…", lambda: PastePrompt(self._desk, self._show).open(), "what it remembers"),
+        ]
 
     async def _ask_for_path(self) -> None:
         asked: dict[str, str] = {}
 
         def check(values: dict[str, str]) -> None:
-            # A file dragged into a terminal arrives in quotes.
-            asked.update(values, path=values["path"].strip().strip("'\""))
-            if not asked["path"]:
-                raise MnemoError("type the path of a file or a folder")
-            if not expand(asked["path"]).exists():
-                raise MnemoError(f"there is nothing at {asked['path']}")
+            asked.update(values)
+            if not (path := typed_path(values["path"])).exists():
+                raise MnemoError(f"there is nothing at {path}")
 
         fields = [
-            path_field("A transcript, JSON Lines or CSV file, or a folder"),
+            path_field("A ChatGPT or Claude export, a transcript, notes, or a folder"),
             channel_field(self._desk.store, "", "Optional: put everything in this channel"),
         ]
-        run = lambda: self._run([expand(asked["path"])], asked["channel"].strip() or None)  # noqa: E731
-        await Form(self._desk, "Import", fields, check, "Import", then=run).open()
+        preview = lambda: self._preview([typed_path(asked["path"])], asked["channel"].strip() or None)  # noqa: E731
+        await Form(self._desk, "Import", fields, check, "Preview", then=preview).open()
 
-    async def _run(self, paths: Sequence[Path], channel: str | None) -> None:
-        dialog = _Importing(self._desk)
-        await dialog.open()
-        dialog.app.run_worker(self._import(dialog, paths, channel))
+    async def _preview(self, paths: Sequence[Path], channel: str | None) -> None:
+        desk, store = self._desk, self._desk.store
 
-    async def _import(self, dialog: "_Importing", paths: Sequence[Path], channel: str | None) -> None:
-        desk = self._desk
+        async def ask(preview: ImportPreview) -> None:
+            choices = [Choice("Import", partial(self._run, paths, channel), f"into {channel}" if channel else "")]
+            is_owner = (store.agent, store.user) == (DEFAULT_AGENT, DEFAULT_USER)
+            if is_owner and channel is None and all(path.is_dir() for path in paths):
+                follow = partial(self._run, paths, None, follow=True)
+                choices.append(Choice("Import and follow", follow, "new conversations then arrive unasked"))
+            parts = [plain("\n".join(map(str, paths)), "bold"), plain(f"{preview.summary}.")]
+            parts += _problems("Would be skipped", preview.problems)
+            await Menu(desk, "Import preview", paragraphs(parts), [*choices, CANCEL]).open()
 
-        def cancelled() -> bool:
-            return dialog.cancelled or desk.closing
+        await work_on(desk, "The preview", lambda _: store.imports.preview(*paths, channel=channel), ask)
 
-        def work() -> ImportReport:
-            report = desk.store.import_files(*paths, channel=channel, on_progress=dialog.note, cancelled=cancelled)
-            dialog.doing = "Looking for what is worth remembering…"
-            desk.store.distill(cancelled)
+    async def _run(self, paths: Sequence[Path], channel: str | None, follow: bool = False) -> None:
+        store = self._desk.store
+
+        def work(job: Job) -> ImportReport:
+            def note(progress: Progress) -> None:
+                job.tell(progress.file.name, progress.done_bytes / (progress.total_bytes or 1))
+
+            job.tell("Finding files…")
+            report = store.import_files(*paths, channel=channel, on_progress=note, cancelled=job.cancelled)
+            for path in paths if follow and not report.cancelled else ():
+                store.imports.follow(path)
+            # A language model takes minutes, and can fail: it is left to the background.
+            if store.settings.current.auto_distill and not store.settings.current.distill_model:
+                job.tell("Looking for what is worth remembering…")
+                store.distill(job.cancelled)
             return report
 
-        try:
-            report = await desk.background(work)
-        except MnemoError as error:
-            await dialog.close()
-            await Reader(desk, "The import stopped", plain(str(error), "error")).open()
-            return
-        await dialog.close()
-        if report.change is not None:
-            desk.changes.append(report.change)
-        desk.reload()
-        desk.say(plain(report.summary))
-        await self._show(report)
+        await work_on(self._desk, "The import", work, partial(self._show, follow=follow), stoppable=True)
 
-    async def _show(self, report: ImportReport) -> None:
-        waiting = self._desk.store.review.count()
+    async def _show(self, report: ImportReport, follow: bool = False) -> None:
+        desk = self._desk
+        desk.done(report.summary, report.change)
+        waiting = desk.store.review.count()
         parts = [plain(f"{report.summary}.", "success")]
         if report.cancelled:
             parts.append(plain("Stopped early. Importing again adds the rest."))
-        if report.skipped:
-            parts.append(plain("Skipped:\n" + "\n".join(report.skipped[:200]), "warning"))
-        if report.messages and not waiting:
-            parts.append(plain("Nothing in these conversations looked worth remembering."))
-        show_review = partial(self._desk.show_pane, "review")
-        review = [Choice(f"Review {counted(waiting, 'proposal')}", show_review)] if waiting else []
-        await Menu(self._desk, "Import", paragraphs(parts), [*review, Choice("Close")]).open()
+        elif follow:
+            parts.append(plain("New conversations there will arrive by themselves."))
+        parts += _problems("Skipped", report.skipped)
+        choices = [Choice(f"Review {counted(waiting, 'proposal')}", partial(desk.show_pane, "review"))] * bool(waiting)
+        if report.notes and report.change:
+            ids = await desk.read(partial(desk.store.history.notes_of, report.change))
+            choices.insert(0, Choice(f"Show {counted(len(ids), 'note')}", partial(desk.show_notes, "Imported", ids)))
+        await Menu(desk, "Import", paragraphs(parts), [*choices, Choice("Close")]).open()
 
 
-class _Importing(Dialog):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Importing")
-        self.cancelled = False
-        self.doing = "Finding files…"
-        self._progress: Progress | None = None
-        self._line, self._bar = Line(), ProgressBar(show_eta=False)
-
-    def body(self) -> Iterable[Widget]:
-        return [self._line, self._bar]
-
-    def hints(self) -> list[Text]:
-        return [self.desk.hint("back", "Stop")]
-
-    def note(self, progress: Progress) -> None:
-        """Called on the importing thread."""
-        self._progress, self.doing = progress, progress.file.name
-
-    def on_mount(self) -> None:
-        self.set_interval(0.1, self._draw)
-
-    async def action_back(self) -> None:
-        self.cancelled = True
-
-    def _draw(self) -> None:
-        self._line.show(plain("Stopping…" if self.cancelled else self.doing))
-        if self._progress:
-            self._bar.update(total=self._progress.total_bytes or 1, progress=self._progress.done_bytes)
+def _problems(title: str, problems: Sequence[str]) -> list[Text]:
+    return [plain("\n".join([f"{title}:", *problems[:_NAMED]]), "warning")] if problems else []

@@ -1,6 +1,6 @@
 """The reading half of the Memories pane: where the person is, and what the panels show."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -19,7 +19,7 @@ from mnemo.tui.dialogs.reader import Reader
 from mnemo.tui.pane import ListPane
 from mnemo.tui.panes.memories.listing import MOST_MATCHES, Listing, find_in
 from mnemo.tui.panes.memories.note_rows import ColumnTitles, describe, draw_note
-from mnemo.tui.panes.memories.places import Place, Sidebar, load_places
+from mnemo.tui.panes.memories.places import EXPIRING, TEMPORARY, Place, Sidebar, count_slowly, load_places
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.chooser import Choice
 from mnemo.tui.widgets.row_list import RowList
@@ -36,6 +36,8 @@ class Browser(ListPane):
         super().__init__(desk)
         self.place = Place("All", 0)
         self._view = View()
+        self._found: list[int] | None = None  # the notes of a place that is no view
+        self._slow_counts: dict[str, int] = {}
         self._came_from = "memories"  # the pane that asked for a temporary place
         self._listing = Listing(desk.store, self._view, [])
         self._searched: tuple[str, View] | None = None  # what the list's matches are for
@@ -53,6 +55,27 @@ class Browser(ListPane):
 
     def reload(self) -> None:
         self._load_places(self.place)
+        self._list_again()
+        self.post_message(self.HintsChanged())
+        self.run_worker(self._recount, group="recount", exclusive=True)  # type: ignore[arg-type]
+
+    async def find_again(self) -> None:
+        """Brings a place that is no view up to date."""
+        place = self.place
+        if place.find:
+            found = list(await self.desk.read(place.find))
+            if (self.place.identity, self.place.name) == (place.identity, place.name) and found != self._found:
+                self._found = found
+                self._list_again()
+
+    async def _recount(self) -> None:
+        await self.find_again()
+        counts = await self.desk.aside(partial(count_slowly, self.desk.store))
+        if counts != self._slow_counts:
+            self._slow_counts = counts
+            self.call_later(lambda: self._load_places(self.place))  # after any move in the sidebar that is on its way
+
+    def _list_again(self) -> None:
         current = self.rows.current
         if not self._search.value.strip():
             self._show(self._list(), current.id if current else None)
@@ -70,10 +93,10 @@ class Browser(ListPane):
         await self.visit(Place("", 0, note.state))
         self.follow(note.id)
 
-    async def show_notes(self, title: str, ids: Sequence[int], came_from: str) -> None:
+    async def show_notes(self, title: str, find: Callable[[], Sequence[int]], came_from: str) -> None:
         self._came_from = came_from
         self._search.clear()
-        await self.visit(Place(title, len(ids), ids=tuple(ids)))
+        await self.visit(Place(title, None, kind=TEMPORARY, find=find))
 
     def undone(self, notes: list[int]) -> None:
         if notes:
@@ -95,7 +118,9 @@ class Browser(ListPane):
         self._frame.border_subtitle = plain(" · ".join(parts))
 
     async def visit(self, place: Place) -> None:
+        found = list(await self.desk.read(place.find)) if place.find else None
         self._load_places(place)
+        self._found = found if self.place.find else None
         await self._start_over()
         self.post_message(self.HintsChanged())
 
@@ -127,7 +152,7 @@ class Browser(ListPane):
             await self.action_down()
         else:
             note = self.current()
-            await Reader(self.desk, f"Note {note.id}", *describe(self.desk.store.notes.detail(note.id))).open()
+            await Reader(self.desk, f"Note {note.id}", *describe(self.desk.store, note)).open()
 
     async def action_back(self) -> None:
         if self.screen.focused in (self._sidebar.rows, self._detail):
@@ -139,7 +164,7 @@ class Browser(ListPane):
             self._search.clear()
             await self._run_search()
         else:
-            was_temporary = self.place.ids is not None
+            was_temporary = self.place.kind == TEMPORARY
             await self.visit(Place("All", 0))
             if was_temporary:
                 await self.desk.show_pane(self._came_from)
@@ -154,8 +179,9 @@ class Browser(ListPane):
 
     async def action_pick_channel(self) -> None:
         def choice(place: Place) -> Choice:
-            archived = ", archived" if place.channel and place.channel.archived else ""
-            return Choice(place.name, lambda: self.visit(place), counted(place.count, "note") + archived)
+            about = [] if place.count is None else [counted(place.count, "note")]
+            about += [*place.marks, *["archived"] * bool(place.channel and place.channel.archived)]
+            return Choice(place.name, lambda: self.visit(place), ", ".join(about))
 
         await Picker(self.desk, "Go to", [choice(place) for place in self._sidebar.places]).open()
 
@@ -176,12 +202,15 @@ class Browser(ListPane):
         self._show(Listing(self.desk.store, view), cursor=0)
 
     def _load_places(self, wanted: Place) -> None:
-        places = load_places(self.desk.store) + [wanted] * (wanted.ids is not None)
+        places = load_places(self.desk.store, self._slow_counts) + [wanted] * (wanted.kind == TEMPORARY)
         self.place = next((place for place in places if place.identity == wanted.identity), places[0])
         self._sidebar.show(places, self.place)
+        if self.place.find is None:  # as when the last shared note has gone
+            self._found = None
         channel = self.place.channel
         self._view = replace(self._view, channel=channel.name if channel else None, state=self.place.state)
-        self._frame.border_title = plain(self.place.name + (" (archived)" if channel and channel.archived else ""))
+        marks = [*self.place.marks, *["archived"] * bool(channel and channel.archived)]
+        self._frame.border_title = plain(self.place.name + "".join(f" ({mark})" for mark in marks))
         self._titles.name_channels(channel is None)
 
     async def _start_over(self) -> None:
@@ -201,7 +230,7 @@ class Browser(ListPane):
             return
         if self._searched == (text, view) and not again:
             return
-        hits = await self.desk.read(partial(find_in, store, self.place, view, text))
+        hits = await self.desk.read(partial(find_in, store, self._found, view, text))
         matches = [hit.id for hit in hits]
         if (text, view) != (self._search.value, self._view):
             return  # the person has typed on
@@ -214,10 +243,8 @@ class Browser(ListPane):
             self._show(self._list(matches), cursor=0)
 
     def _list(self, matches: list[int] | None = None) -> Listing:
-        chosen = self.place.ids
-        if matches is None and chosen is not None:
-            matches = list(chosen)
-        return Listing(self.desk.store, self._view, matches, any_state=chosen is not None)
+        ids = self._found if matches is None else matches
+        return Listing(self.desk.store, self._view, ids, any_state=self._found is not None)
 
     def _show(self, listing: Listing, note_id: int | None = None, cursor: int | None = None) -> None:
         """The cursor stays on its note even if rows come and go above it, so that no key hits the wrong one."""
@@ -230,7 +257,7 @@ class Browser(ListPane):
     def _describe(self) -> None:
         note = self.rows.current
         try:
-            parts = describe(self.desk.store.notes.detail(note.id)) if note else []
+            parts = describe(self.desk.store, note) if note else []
         except NotFoundError:  # another process has just removed it
             parts = []
         if note and self._searched is not None and note.id in self._scores:
@@ -245,7 +272,9 @@ class Browser(ListPane):
         key = self.desk.keymap.label
         if self._searched is not None:
             return f"No note here matches. {key('back')} clears the search."
-        if self.place.ids is not None:
+        if self.place.kind == EXPIRING:
+            return "No note expires soon."
+        if self._found is not None:
             return f"There are no such notes. {key('back')} goes back."
         if self.place.channel and self.place.channel.archived:
             return f"This channel is archived. {key('archive_channel')} restores it."

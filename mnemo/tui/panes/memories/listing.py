@@ -1,10 +1,10 @@
 """The notes that the list shows: a whole view, paged, or the matches of a search in it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mnemo.core.model import Note, State, View
 from mnemo.store import Store
-from mnemo.tui.panes.memories.places import Place
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.paging import Paged
 from mnemo.tui.widgets.row_list import Heading
@@ -58,10 +58,10 @@ class Listing:
         return note.state == self.view.state and self.view.channel in (None, note.channel)
 
 
-def find_in(store: Store, place: Place, view: View, text: str) -> list["Hit"]:
-    if place.ids is None:
+def find_in(store: Store, within: Sequence[int] | None, view: View, text: str) -> list["Hit"]:
+    if within is None:
         return store.finder.in_view(text, view, MOST_MATCHES, typing=True)
-    inside, everywhere = set(place.ids), 20 * MOST_MATCHES  # a view cannot name its notes, so most hits are dropped
+    inside, everywhere = set(within), 20 * MOST_MATCHES  # a view cannot name its notes, so most hits are dropped
     hits = [hit for state in State for hit in store.finder.in_view(text, View(state=state), everywhere, typing=True)]
     return [hit for hit in hits if hit.id in inside][:MOST_MATCHES]
 

@@ -6,9 +6,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from mnemo.core import phrases
-from mnemo.core.model import Note, State, Tier
+from mnemo.core.model import LOCKED, Note, State, Tier
 from mnemo.memory import note_report
-from mnemo.memory.notes import NoteDetail
+from mnemo.store import Store
 from mnemo.tui.text import cell, plain
 from mnemo.tui.widgets.clicks import clickable
 from mnemo.tui.widgets.drawing import SCROLLBAR, to_strip
@@ -16,6 +16,7 @@ from mnemo.tui.widgets.row_list import GUTTER
 from mnemo.tui.widgets.text_panel import facts_table
 
 _PIN, _AGE, _LIFE, _BUTTON = 2, 5, 8, 9
+_SIGNS = {Tier.EPHEMERAL: "~", Tier.MUTABLE: " ", Tier.PERMANENT: "§"}
 
 
 class ColumnTitles(Widget):
@@ -36,14 +37,22 @@ def draw_note(note: Note, width: int, with_channel: bool) -> Text:
     active = note.state == State.ACTIVE
     life = phrases.time_left(note.expires) if active else ""
     values = (note.text, note.channel, note.key or "", phrases.age(note.updated), life)
-    sign = "*" if note.pinned else "§" if note.tier == Tier.PERMANENT else " "
+    sign = "*" if note.pinned else _SIGNS[note.tier]
     action = "forget" if active else "restore"
     button = clickable(cell(action.capitalize(), _BUTTON - 1, "primary", right=True), action)
-    return plain(f"{sign} ", "key") + _columns(values, width, with_channel, "") + button
+    if note.shared:
+        button = cell("shared", _BUTTON - 1, "accent", right=True)
+    style = "muted" if note.text == LOCKED else ""
+    return plain(f"{sign} ", "key") + _columns(values, width, with_channel, style) + button
 
 
-def describe(detail: NoteDetail) -> list[RenderableType]:
-    return [plain(detail.note.text, "bold"), facts_table(note_report.facts(detail))]
+def describe(store: Store, note: Note) -> list[RenderableType]:
+    if note.shared:  # it names neither its author nor its source
+        facts = [("note", f"id {note.id} · topic {note.topic} · {phrases.lifetime(note)}")]
+        facts.append(("shared", "with every user of this agent"))
+    else:
+        facts = note_report.facts(store.notes.detail(note.id))
+    return [plain(note.text, "bold"), facts_table(facts)]
 
 
 def _columns(values: tuple[str, ...], width: int, with_channel: bool, style: str) -> Text:

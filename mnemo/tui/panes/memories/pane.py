@@ -1,21 +1,22 @@
 """The Memories pane: the browser, and the actions that change notes and channels."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
 from rich.text import Text
-from textual.suggester import SuggestFromList
 
-from mnemo.core.errors import EditedMeanwhileError, MnemoError
-from mnemo.core.model import Channel, Outcome, Privacy, State
-from mnemo.core.retention import DEFAULT_DAYS, spell_retention
+from mnemo.core.errors import EditedMeanwhileError, LockedError, MnemoError
+from mnemo.core.model import LOCKED, Channel, Order, Outcome, State, Tier, View
+from mnemo.core.retention import EPHEMERAL_DAYS
 from mnemo.core.text import counted, shorten
 from mnemo.memory.notes import require_active
-from mnemo.tui.dialogs.choosing import CANCEL, Menu
-from mnemo.tui.dialogs.form import Field, Form
+from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.choosing import CANCEL, Menu, Picker
+from mnemo.tui.dialogs.form import Field, Form, changed
 from mnemo.tui.dialogs.notes import channel_picker, lifetime, new_note_form
 from mnemo.tui.panes.memories.browser import Browser
-from mnemo.tui.panes.memories.places import Place
+from mnemo.tui.panes.memories.places import EXPIRING, SHARED, Place
 from mnemo.tui.text import paragraphs, plain
 from mnemo.tui.widgets.chooser import Choice
 
@@ -23,7 +24,7 @@ from mnemo.tui.widgets.chooser import Choice
 class MemoriesPane(Browser):
     ACTION_GROUPS = ("memories", "channels", "marks", "list")
     ABOUT = (
-        "The notes that your agents can use. * marks a pinned note, and § a permanent one. "
+        "The notes that your agents can use. * marks a pinned note, § a permanent one, and ~ an ephemeral one. "
         "Forgetting can be undone; erasing cannot."
     )
 
@@ -33,14 +34,27 @@ class MemoriesPane(Browser):
         if self.place.state != State.ACTIVE:
             channel = [hint("archive_channel", "Restore channel")] if self.place.channel else []
             return [*channel, hint("restore"), hint("erase"), hint("undo"), *picker, hint("search"), hint("mark")]
+        if self.place.kind == EXPIRING:
+            return [*map(hint, ["renew", "pin", "set_tier", "forget", "undo"]), *picker, hint("mark"), hint("search")]
+        if self.place.kind == SHARED:
+            return [hint("show_agents", "Change them in Agents"), *picker]
+        if "locked" in self.place.marks:
+            return [hint("encryption", "Unlock"), *picker]
         rest = ["edit", "pin", "move", "mark", "show_source", "sort", "group"]
-        return [hint("search"), hint("new"), hint("forget"), hint("undo"), *picker, *map(hint, rest)]
+        back = [hint("back")] if self.place.kind else []
+        return [*back, hint("search"), hint("new"), hint("forget"), hint("undo"), *picker, *map(hint, rest)]
+
+    def chosen(self) -> list[int]:
+        ids = super().chosen()
+        self._require_own(ids[0])
+        return ids
 
     async def action_new(self) -> None:
         here = self.place.channel
         await new_note_form(self.desk, self.follow, channel=here.name if here and not here.archived else "").open()
 
     async def action_show_source(self) -> None:
+        self._require_own(self.current().id)
         detail = self.desk.store.notes.detail(self.current().id)
         if not detail.sources:
             raise MnemoError("its source is gone" if detail.sources_gone else "this note did not come from a message")
@@ -48,17 +62,19 @@ class MemoriesPane(Browser):
 
     async def action_edit(self) -> None:
         note = self.current()
+        self._require_own(note.id)
         require_active(note.id, note.state)
+        if note.text == LOCKED:
+            raise LockedError(f"channel {note.channel}")
         fields = [Field("text", note.text, long=True), Field("key", note.key or ""), Field("topic", note.topic)]
 
         seen = note.revision
 
         async def save(values: dict[str, str]) -> None:
             nonlocal seen
-            # Only what the person changed is written, so another process's edit of the rest is kept.
-            changed = {field.name: values[field.name] for field in fields if values[field.name] != field.value}
+            edit = partial(self.desk.store.notes.edit, note.id, revision=seen, **changed(fields, values))
             try:
-                await self.desk.change(partial(self.desk.store.notes.edit, note.id, revision=seen, **changed))
+                await self.desk.change(edit)
             except EditedMeanwhileError as error:
                 seen = self.desk.store.notes.get(note.id).revision
                 raise MnemoError(f"{error}; save again to replace that") from None
@@ -68,16 +84,43 @@ class MemoriesPane(Browser):
     async def action_forget(self) -> None:
         if not self.rows.marks and self.current().state == State.FORGOTTEN:
             raise MnemoError(f"this is forgotten already; {self.desk.keymap.label('erase')} erases it for good")
-        await self.desk.change(partial(self.desk.store.notes.forget, self.take(self.chosen())), self._quote)
+        await self._change(partial(self.desk.store.notes.forget, self.take(self.chosen())))
 
     async def action_restore(self) -> None:
         if not self.rows.marks and self.current().state == State.ACTIVE:
             raise MnemoError("only notes in Archived and Forgotten can be restored")
-        await self.desk.change(partial(self.desk.store.notes.restore, self.take(self.chosen())), self._quote)
+        await self._change(partial(self.desk.store.notes.restore, self.take(self.chosen())))
 
     async def action_pin(self) -> None:
         notes, ids = self.desk.store.notes, self.take(self.chosen())
-        await self.desk.change(lambda: notes.pin(ids, not all(note.pinned for note in notes.many(ids))), self._quote)
+        await self._change(lambda: notes.pin(ids, not all(note.pinned for note in notes.many(ids))))
+
+    async def action_renew(self) -> None:
+        await self._change(partial(self.desk.store.notes.renew, self.take(self.chosen())), lifetime)
+
+    async def action_set_tier(self) -> None:
+        ids = self.chosen()
+        [first] = self.desk.store.notes.many(ids[:1]) or [self.current()]
+        named = plain(shorten(first.text, 200) if len(ids) == 1 else counted(len(ids), "note"), "bold")
+
+        async def promote(tier: Tier) -> None:
+            await self._change(partial(self.desk.store.notes.promote, self.take(ids), tier), lifetime)
+
+        async def confirm() -> None:
+            warning = plain("A permanent note cannot be edited, or given another tier. It can be forgotten or erased.")
+            choices = [CANCEL, Choice(f"Make {counted(len(ids), 'note')} permanent", partial(promote, Tier.PERMANENT))]
+            await Menu(self.desk, "Make it permanent?", paragraphs([named, warning]), choices).open()
+
+        def choice(tier: Tier, about: str) -> Choice:
+            run = confirm if tier == Tier.PERMANENT else partial(promote, tier)
+            return Choice(tier, run, about, "in use" * (len(ids) == 1 and first.tier == tier))
+
+        choices = [
+            choice(Tier.MUTABLE, "kept as long as its channel says"),
+            choice(Tier.PERMANENT, "never expires, and never changes"),
+            choice(Tier.EPHEMERAL, f"kept for {EPHEMERAL_DAYS} days"),
+        ]
+        await Menu(self.desk, "Tier", named, choices).open()
 
     async def action_move(self) -> None:
         store = self.desk.store
@@ -108,24 +151,29 @@ class MemoriesPane(Browser):
     async def action_on_chain(self) -> None:
         await import_module("mnemo.tui.dialogs.onchain").open_onchain(self.desk, self.rows.current)
 
+    async def action_pick_family(self) -> None:
+        notes = self.desk.store.notes
+
+        def find(family: str) -> list[int]:
+            return notes.ids(View(key=family)) + notes.ids(View(prefix=f"{family}-", order=Order.KEY))
+
+        def choice(family: str, count: int) -> Choice:
+            show = partial(self.show_notes, f"Keys {family}-…", partial(find, family), "memories")
+            return Choice(family, show, counted(count, "note"))
+
+        if not (families := await self.desk.read(notes.key_families)):
+            raise MnemoError("no note has a key yet")
+        await Picker(self.desk, "Key families", [choice(*family) for family in families.items()]).open()
+
     async def action_new_channel(self) -> None:
-        channels = self.desk.store.channels
+        from mnemo.tui.dialogs.channel import new_channel_form
 
-        async def save(values: dict[str, str]) -> None:
-            await self.desk.change(partial(channels.create, **values))
-            await self.visit(Place("", 0, channel=channels.get(values["name"])))
-
-        await Form(self.desk, "New channel", _channel_fields(None), save).open()
+        await new_channel_form(self.desk, lambda made: self.visit(Place("", 0, channel=made))).open()
 
     async def action_edit_channel(self) -> None:
-        channel = self._channel()
+        from mnemo.tui.dialogs.channel import channel_form
 
-        async def save(values: dict[str, str]) -> None:
-            await self.desk.change(
-                partial(self.desk.store.channels.edit, channel.name, rename=values.pop("name"), **values)
-            )
-
-        await Form(self.desk, f"Channel {channel.name}", _channel_fields(channel), save).open()
+        await channel_form(self.desk, self._channel()).open()
 
     async def action_archive_channel(self) -> None:
         channel, channels = self._channel(), self.desk.store.channels
@@ -142,20 +190,16 @@ class MemoriesPane(Browser):
             )
         return self.place.channel
 
-    def _quote(self, outcome: Outcome) -> str:
-        notes = self.desk.store.notes.many(outcome.notes) if len(outcome.notes) == 1 else []
-        return "".join(f": {shorten(note.text, 200)}" for note in notes)
+    def _require_own(self, note_id: int) -> None:
+        if any(note.shared for note in self.desk.store.notes.many([note_id])):
+            where = f"Agents ({self.desk.keymap.label('show_agents')})"
+            raise MnemoError(f"note {note_id} is shared: administrators change it in {where}")
+
+    async def _change(self, work: Callable[[], Outcome], about: Callable[[Desk, Outcome], str] | None = None) -> None:
+        await self.desk.change(work, partial(about or _quote, self.desk))
+        await self.find_again()  # before the next key, which acts on the row that is then under the cursor
 
 
-def _channel_fields(channel: Channel | None) -> list[Field]:
-    retention = spell_retention(channel.retention_days if channel else DEFAULT_DAYS)
-    privacy = channel.privacy if channel else Privacy.NORMAL
-    return [
-        Field("name", channel.name if channel else ""),
-        Field("description", channel.description if channel else "", "Optional"),
-        Field(
-            "keywords", ", ".join(channel.keywords) if channel else "", "Notes with these words go here: one, another"
-        ),
-        Field("retention", retention, "Like 7d, 12w, 1y or forever", suggester=SuggestFromList(["forever"])),
-        Field("privacy", privacy, "normal, or private to keep it out of search", suggester=SuggestFromList(Privacy)),
-    ]
+def _quote(desk: Desk, outcome: Outcome) -> str:
+    notes = desk.store.notes.many(outcome.notes) if len(outcome.notes) == 1 else []
+    return "".join(f": {shorten(note.text, 200)}" for note in notes)

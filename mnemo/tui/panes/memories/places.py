@@ -1,51 +1,71 @@
-"""The sidebar: the channels, with All above them and Archived and Forgotten below."""
+"""The places that notes are listed in, and the sidebar that shows them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from mnemo.core.model import Channel, Privacy, State
-from mnemo.core.retention import spell_retention
+from mnemo.core.retention import SOON_DAYS, spell_retention
 from mnemo.store import Store
 from mnemo.tui.text import cell, plain
 from mnemo.tui.widgets.row_list import Heading, RowList
 from mnemo.tui.widgets.text_panel import TextPanel, facts_table
 
+EXPIRING, SHARED, TEMPORARY = "expiring", "shared", "temporary"
 _ABOUT: dict[str, str] = {
-    "chosen": "Shown here for now. Escape goes back.",
     State.ACTIVE: "Every active note, in all channels.",
     State.ARCHIVED: "Expired or set aside. Restore brings one back.",
     State.FORGOTTEN: "Never imported or proposed again.",
+    EXPIRING: f"They expire within {SOON_DAYS} days, the soonest first. Renew or pin one to keep it.",
+    SHARED: "Every user of this agent is given these. They are changed in Agents.",
+    TEMPORARY: "Shown here for now. Escape goes back.",
 }
 
 
 @dataclass(frozen=True, slots=True)
 class Place:
     name: str
-    count: int
+    count: int | None  # None until it is known
     state: State = State.ACTIVE
     channel: Channel | None = None
-    ids: tuple[int, ...] | None = None  # just these notes, in this order, whatever their state
+    marks: tuple[str, ...] = ()  # what is special about the channel
+    kind: str = ""  # of a place that is neither a channel nor a state
+    find: Callable[[], Sequence[int]] | None = field(default=None, compare=False)  # its notes, in order; may be slow
 
     @property
     def identity(self) -> int | str:
         """It survives a rename."""
-        return self.channel.id if self.channel else self.state if self.ids is None else "chosen"
+        return self.channel.id if self.channel else self.kind or self.state
 
 
-def load_places(store: Store) -> list[Place]:
-    channels, count = store.channels.all(), store.notes.count
+def count_slowly(store: Store) -> dict[str, int]:
+    """No trigger keeps these counts, so a reload never waits for them."""
+    return {EXPIRING: len(store.notes.expiring()), SHARED: store.agents.get(store.agent).shared_notes}
+
+
+def load_places(store: Store, slow_counts: dict[str, int]) -> list[Place]:
+    channels, count, active = store.channels.all(), store.notes.count, store.channels.active()
+    locked = any(each.encrypted for each in channels) and not store.vault.status().unlocked
+
+    def place(each: Channel) -> Place:
+        marks = ["locked" if locked else "encrypted"] * each.encrypted + ["private"] * (each.privacy == Privacy.PRIVATE)
+        marks += ["active"] * (active is not None and active.id == each.id)
+        if each.archived:
+            return Place(each.name, count(State.ARCHIVED, each.name), State.ARCHIVED, each, tuple(marks))
+        return Place(each.name, each.notes, channel=each, marks=tuple(marks))
+
+    shared = Place("Shared", slow_counts.get(SHARED), kind=SHARED, find=lambda: [n.id for n in store.shared.list()])
     return [
         Place("All", count()),
-        *(Place(each.name, each.notes, channel=each) for each in channels if not each.archived),
+        *(place(each) for each in channels if not each.archived),
+        Place("Expiring soon", slow_counts.get(EXPIRING), kind=EXPIRING, find=store.notes.expiring),
+        *([shared] if shared.count else []),
         Place("Archived", count(State.ARCHIVED), State.ARCHIVED),
-        *(
-            Place(each.name, count(State.ARCHIVED, each.name), State.ARCHIVED, each)
-            for each in channels
-            if each.archived
-        ),
+        *(place(each) for each in channels if each.archived),
         Place("Forgotten", count(State.FORGOTTEN), State.FORGOTTEN),
     ]
 
@@ -67,25 +87,31 @@ class Sidebar(Vertical):
         self.places = places
         rows: list[Place | Heading] = []
         for place in places:
-            if place.identity == State.ARCHIVED:
+            if place.kind in (EXPIRING, TEMPORARY):
                 rows.append(Heading(Text()))
             rows.append(place)
         self.rows.show(rows, rows.index(current))
-        channel = current.channel
+        self._about.show(*self._describe(current))
+
+    def _describe(self, place: Place) -> list[RenderableType]:
+        channel = place.channel
         if channel is None:
-            self._about.show(plain(_ABOUT[str(current.identity)], "muted"))
-            return
-        facts = [("keeps", spell_retention(channel.retention_days)), ("privacy", channel.privacy)]
+            return [plain(_ABOUT[str(place.identity)], "muted")]
+        facts = [("keeps", spell_retention(channel.retention_days))]
+        facts += [("is", ", ".join(place.marks))] if place.marks else []
         facts += [("routes", ", ".join(channel.keywords))] if channel.keywords else []
-        merged = [place.name for place in places if place.identity == channel.merged_into]
+        merged = [each.name for each in self.places if each.identity == channel.merged_into]
         about = f"Merged into {merged[0]}." if merged else channel.description
-        self._about.show(facts_table(facts), *([plain(about, "muted")] if about else []))
+        return [facts_table(facts), *([plain(about, "muted")] if about else [])]
 
 
 def _draw(place: Place, width: int) -> Text:
-    count = f"{place.count:,} "
+    count = "" if place.count is None else f" {place.count:,} "
     name, style = place.name, "bold"
     if place.channel:
-        name += " (private)" if place.channel.privacy == Privacy.PRIVATE else ""
         name, style = (f"└ {name}", "muted") if place.channel.archived else (name, "")
-    return cell(name, width - len(count) - 1, style) + plain(f" {count}", "muted")
+    mark = f" ({place.marks[0]})" if place.marks else ""  # a long name gives way to it
+    room = width - len(count)
+    named = cell(name, min(Text(name).cell_len, room - len(mark)), style) + plain(mark, "muted")
+    named.align("left", room)
+    return named + plain(count, "muted")

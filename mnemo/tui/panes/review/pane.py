@@ -1,45 +1,45 @@
 """The queue, over the chosen proposal and the dialogue that it came from."""
 
-import re
 from functools import partial
 
-from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from mnemo.core import phrases
-from mnemo.core.errors import NotFoundError
-from mnemo.core.model import Message, Proposal
+from mnemo.core.errors import MnemoError, NotFoundError
+from mnemo.core.model import ONE_BY_ONE, Kind, Proposal
 from mnemo.core.text import counted
 from mnemo.memory.review import ProposalDetail
 from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.choosing import CANCEL, Menu
 from mnemo.tui.dialogs.fields import channel_field
 from mnemo.tui.dialogs.form import Field, Form
 from mnemo.tui.pane import ListPane
-from mnemo.tui.panes.review.diff import word_diff
-from mnemo.tui.text import cell, plain
+from mnemo.tui.panes.review.wording import WORDINGS, describe, draw, turn
+from mnemo.tui.text import plain
+from mnemo.tui.widgets.chooser import Choice
 from mnemo.tui.widgets.paging import Paged
 from mnemo.tui.widgets.row_list import RowList
-from mnemo.tui.widgets.text_panel import TextPanel, facts_table
+from mnemo.tui.widgets.text_panel import TextPanel
 
-SOURCE_CHARS, NEIGHBOUR_CHARS = 420, 160
+_OF_NOTES = (Kind.NOTE, Kind.REVISION, Kind.FLAGGED)  # these can go to any channel
 
 
 class ReviewPane(ListPane):
     ACTION_GROUPS = ("review", "marks", "list")
     ABOUT = (
-        "What you said that may be worth remembering. Nothing here is a note until you accept it, "
-        "a rejected statement is not proposed again, and every decision can be undone."
+        "What needs your say: facts worth remembering, text that looks like prompt injection, notes that may overlap "
+        "or be worth sharing, and agents' changes to your profile and their soul. Nothing happens until you accept "
+        "it, what you reject is not proposed again, and every decision can be undone."
     )
     NOUN = "proposal"
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.rows: RowList[Proposal] = RowList(_draw, lambda proposal: proposal.id, id="queue")
+        self.rows: RowList[Proposal] = RowList(draw, lambda proposal: proposal.id, id="queue")
         self.rows.border_title = "Waiting for review"
-        key = desk.keymap.label("import_files")
-        self.rows.empty = plain(f"Nothing is waiting. {key} imports conversations, and proposals appear here.", "muted")
+        self._held = 0
         self._proposal, self._dialogue = TextPanel(id="proposal"), TextPanel(id="dialogue")
         self._ids: list[int] = []
         self._returned: list[int] = []  # the rows that the last reload added
@@ -50,13 +50,22 @@ class ReviewPane(ListPane):
         yield Horizontal(self._proposal, self._dialogue)
 
     def hints(self) -> list[Text]:
-        return [*map(self.desk.hint, ["accept", "edit_and_accept", "reject", "skip", "undo", "mark", "mark_all"])]
+        hint, current = self.desk.hint, self.rows.current
+        wording = WORDINGS[current.kind if current and not self.rows.marks else Kind.NOTE]
+        decisions = [hint("accept", wording.accept), hint("edit_and_accept"), hint("reject", wording.reject)]
+        more = ["more_proposals"] * bool(self._held)
+        return [*decisions, *map(hint, ["skip", "undo", *more, "mark", "mark_all"])]
 
     def reload(self) -> None:
         review, current = self.desk.store.review, self.rows.current
         before, self._ids = set(self._ids), review.ids()
         cursor = self._ids.index(current.id) if current and current.id in self._ids else None
         self._returned = [place for place, each in enumerate(self._ids) if each not in before]
+        self._held, key = review.count_held(), self.desk.keymap.label
+        way = f"{key('import_files')} imports conversations, and proposals appear here."
+        if self._held:
+            way = f"{key('more_proposals')} brings in some of the {self._held:,} weaker ones that were held back."
+        self.rows.empty = plain(f"Nothing is waiting. {way}", "muted")
         self.rows.show(Paged([(None, len(self._ids))], review.waiting), cursor)
         self.marks_changed()
         self.on_row_list_moved()
@@ -70,13 +79,36 @@ class ReviewPane(ListPane):
 
     def marks_changed(self) -> None:
         marked = f"{len(self.rows.marks):,} marked · " if self.rows.marks else ""
-        self.rows.border_subtitle = marked + counted(len(self._ids), "proposal")
+        held = f" · {self._held:,} held back" if self._held else ""
+        self.rows.border_subtitle = marked + counted(len(self._ids), "proposal") + held
+        self.post_message(self.HintsChanged())
 
     def on_row_list_moved(self) -> None:
         self.start(self._describe)
+        self.post_message(self.HintsChanged())
 
     async def action_accept(self) -> None:
-        await self.desk.change(partial(self.desk.store.review.accept, self.take(self.chosen())))
+        review, ids = self.desk.store.review, self.chosen()
+
+        async def accept(some: list[int]) -> None:
+            await self.desk.change(partial(review.accept, self.take(some)))
+
+        flagged, shares = (set(ids).intersection(review.ids(kind)) for kind in ONE_BY_ONE)
+        if not self.rows.marks or not (flagged or shares):
+            await accept(ids)
+            return
+        effects = [f"save {counted(len(flagged), 'text')} flagged as prompt injection"] * bool(flagged)
+        effects += [f"share {counted(len(shares), 'note')} with every user"] * bool(shares)
+        rest = [each for each in ids if each not in flagged and each not in shares]
+        choices = [Choice(f"Accept only the other {len(rest):,}", partial(accept, rest))] * bool(rest)
+        choices += [CANCEL, Choice(f"Accept all {len(ids):,}", partial(accept, ids))]
+        question = plain(f"Accepting all that is marked would {' and '.join(effects)}.")
+        await Menu(self.desk, "Some of these need a look", question, choices).open()
+
+    async def action_more_proposals(self) -> None:
+        if not self._held:
+            raise MnemoError("no proposal is held back")
+        await self.desk.change(self.desk.store.review.more)
 
     async def action_reject(self) -> None:
         await self.desk.change(partial(self.desk.store.review.reject, self.take(self.chosen())))
@@ -92,7 +124,7 @@ class ReviewPane(ListPane):
         detail = await self.desk.read(partial(store.review.detail, proposal_id))
 
         async def save(values: dict[str, str]) -> None:
-            channel = values["channel"].strip() or None
+            channel = values.get("channel", "").strip() or None
             await self.desk.change(partial(store.review.accept, [proposal_id], text=values["text"], channel=channel))
             self.take([proposal_id])
             self.marks_changed()
@@ -101,11 +133,13 @@ class ReviewPane(ListPane):
             if self.rows.marks:
                 await self.action_edit_and_accept()
 
-        fields = [Field("text", detail.proposal.text, long=True), channel_field(store, "", detail.channel)]
-        await Form(self.desk, f"Edit proposal {proposal_id}", fields, save, "Accept", then=go_on).open()
+        fields = [Field("text", detail.proposal.text, long=True)]
+        fields += [channel_field(store, "", detail.channel)] * (detail.proposal.kind in _OF_NOTES)
+        label = WORDINGS[detail.proposal.kind].accept
+        await Form(self.desk, f"Edit proposal {proposal_id}", fields, save, label, then=go_on).open()
 
     def action_open(self) -> None:
-        self.go_to(self._dialogue)
+        self.go_to(self._dialogue if self._dialogue.display else self._proposal)
 
     def action_left(self) -> None:
         self.go_to(self._proposal)
@@ -120,58 +154,23 @@ class ReviewPane(ListPane):
         self.go_to(self.rows)
 
     async def _describe(self) -> None:
-        proposal = self.rows.current
+        proposal, detail, trouble = self.rows.current, None, ""
         try:
             detail = await self.desk.read(partial(self.desk.store.review.detail, proposal.id)) if proposal else None
         except NotFoundError:  # another process has just decided on it
-            detail = None
+            pass
+        except MnemoError as error:  # as when its file cannot be read
+            trouble = f"✗ {error}"
         if detail and detail == self._shown:
             return
         self._shown = detail
-        self._proposal.border_title, self._dialogue.border_title = "Proposal", "Source"
-        if detail is None:
-            self._proposal.show()
-            self._dialogue.show()
-            return
-        self._proposal.show(*_proposal_parts(detail))
-        source = next(place for place, each in enumerate(detail.dialogue) if each.ref == detail.proposal.sources[-1])
-        self._dialogue.border_title = plain(f"Source: {phrases.conversation_name(detail.dialogue[source])}")
-        self._dialogue.show(*(_turn(message, detail.proposal) for message in detail.dialogue), start=source)
-
-
-def _draw(proposal: Proposal, width: int) -> Text:
-    kind = "skipped" if proposal.skipped else "revises" if proposal.kind == "revision" else "new"
-    repeats = f"×{len(proposal.sources)}" if len(proposal.sources) > 1 else ""
-    return (
-        cell(kind, 8, "warning" if kind == "revises" else "muted")
-        + cell(proposal.text, width - 30)
-        + cell(repeats, 4, "muted", right=True)
-        + cell(proposal.topic, 12, "muted", right=True)
-        + cell(phrases.age(proposal.said), 5, "muted", right=True)
-    )
-
-
-def _proposal_parts(detail: ProposalDetail) -> list[RenderableType]:
-    proposal, note = detail.proposal, detail.nearest
-    facts = [("goes to", detail.channel), ("said", phrases.local_time(proposal.said))]
-    facts += [("key", proposal.key)] if proposal.key else []
-    parts: list[RenderableType] = [plain(proposal.text, "bold"), Text()]
-    if note is None:
-        parts.append(plain("No note is like it.", "muted"))
-    else:
-        relation = "Replaces" if note.id == proposal.replaces else "Nearest is"
-        before, after = word_diff(note.text, proposal.text)
-        parts += [
-            plain(f"{relation} note {note.id} in {note.channel}:", "muted"),
-            facts_table([("-", before), ("+", after)]),
-        ]
-    return [*parts, Text(), facts_table(facts)]
-
-
-def _turn(message: Message, proposal: Proposal) -> Text:
-    if message.ref not in proposal.sources:
-        words = plain(phrases.excerpt(message.text, "", NEIGHBOUR_CHARS), "muted")
-        return plain(f"{phrases.speaker(message)}\n", "muted") + words + "\n"
-    words = plain(phrases.excerpt(message.text, proposal.text, SOURCE_CHARS))
-    words.highlight_regex("(?i)" + r"\s+".join(map(re.escape, proposal.text.rstrip(".").split())), "match")
-    return plain(f"» {phrases.speaker(message)}\n", "heading") + words + "\n"
+        self._proposal.border_title = WORDINGS[proposal.kind if proposal else Kind.NOTE].title
+        self._proposal.show(*(describe(detail) if detail else [plain(trouble, "error")]))
+        self._dialogue.display = bool(detail and detail.dialogue)
+        if detail and detail.dialogue:
+            refs = [message.ref for message in detail.dialogue]
+            source = max((place for place, ref in enumerate(refs) if ref in detail.proposal.sources), default=0)
+            self._dialogue.border_title = plain(f"Source: {phrases.conversation_name(detail.dialogue[source])}")
+            self._dialogue.show(*(turn(message, detail.proposal) for message in detail.dialogue), start=source)
+        elif self.screen.focused is self._dialogue:
+            self.go_to(self.rows)

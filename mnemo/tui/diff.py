@@ -1,4 +1,4 @@
-"""Two texts, with the words that differ picked out."""
+"""Differences between texts, picked out."""
 
 from difflib import SequenceMatcher
 
@@ -17,6 +17,14 @@ def word_diff(old: str, new: str) -> tuple[Text, Text]:
         before.append(plain(" ".join(old_words[old_start:old_end]), "" if tag == "equal" else "removed"))
         after.append(plain(" ".join(new_words[new_start:new_end]), "" if tag == "equal" else "added"))
     return Text(" ").join(filter(None, before)), Text(" ").join(filter(None, after))
+
+
+def unified(diff: str) -> Text:
+    """Without the lines that name the file and the place."""
+    styles = {"+": "added", "-": "error"}
+    lines = diff.splitlines()
+    start = next((number + 1 for number, line in enumerate(lines) if line.startswith("@@")), 0)
+    return Text("\n").join(plain(line, styles.get(line[:1], "muted")) for line in lines[start:])
 
 
 def _comparable(words: list[str]) -> list[str]:

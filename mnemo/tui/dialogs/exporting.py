@@ -1,0 +1,56 @@
+"""Exporting: an archive that restores everything, or a file for other programs."""
+
+from dataclasses import replace
+from functools import partial
+
+from mnemo.archive.progress import Exported, ExportProgress
+from mnemo.core import clock
+from mnemo.core.errors import MnemoError
+from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.fields import channel_field, path_field, typed_path
+from mnemo.tui.dialogs.form import Field, Form
+from mnemo.tui.dialogs.reader import Reader
+from mnemo.tui.dialogs.working import Job, work_on
+from mnemo.tui.text import plain
+
+_EXPLANATION = (
+    "A .zip file is an archive: it holds everything, private channels too, and importing it restores it all. "
+    "A .md, .jsonl or .csv file is for other programs."
+)
+
+
+def export_form(desk: Desk) -> Form:
+    asked: dict[str, str] = {}
+
+    def check(values: dict[str, str]) -> None:
+        asked.update(values)
+        if not (folder := typed_path(values["path"]).parent).is_dir():
+            raise MnemoError(f"there is no folder {folder}")
+        if values["channel"].strip():
+            desk.store.channels.get(values["channel"])
+
+    def write(job: Job) -> Exported:
+        def note(progress: ExportProgress) -> None:
+            job.tell("Writing…", progress.done / (progress.total or 1))
+
+        return desk.store.exports.write(
+            typed_path(asked["path"]),
+            channel=asked["channel"].strip() or None,
+            include_private=asked["private"] == "put in",
+            on_progress=note,
+            cancelled=job.cancelled,
+        )
+
+    async def show(exported: Exported) -> None:
+        remarks = [plain(remark, "warning") for remark in exported.remarks]
+        await Reader(desk, "Export", plain(exported.summary), *remarks).open()
+
+    fields = [
+        replace(path_field("A file"), value=f"~/mnemo-{clock.local_now():%Y-%m-%d}.zip"),
+        channel_field(desk.store, "", "Optional: only this channel"),
+        Field(
+            "private", "leave out", choices=("leave out", "put in"), help="Private channels, in .md, .jsonl and .csv"
+        ),
+    ]
+    export = partial(work_on, desk, "The export", write, show, stoppable=True)
+    return Form(desk, "Export", fields, check, "Export", export, _EXPLANATION)
