@@ -83,7 +83,7 @@ def speed(count: str = "100000") -> None:
                     longest = max(longest, time.perf_counter() - asked)
                     time.sleep(0.05)
             took = f"{time.perf_counter() - started:.1f} s, {run.result().proposals:,} proposals"
-            print(f"{int(count):,} messages, {notes:,} notes: {took}, longest wait for the lock {longest:.2f} s")
+            print(f"{int(count):,} messages, {notes:,} notes: {took}; longest wait {longest:.2f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ _SAME_THOUGHT = re.compile(
     r"|never (?:\w+ )?\w+s\W*$|(?:i|we) (?:was|were) (?:an? )?\w+\W*$",
     re.I,
 )
-_KIN_ALONE = re.compile(rf"(?:my )?{KIN}|me", re.I)
+_NOT_ALONE = re.compile(rf"(?:my )?{KIN}|me|{TRAIT}", re.I)
 _OPENS_CONDITION = re.compile(rf"(?:if|when|whenever|every ?time|before|after|once|unless|{STANDING})\b", re.I)
 _ONLY_A_SCOPE = re.compile(r"(?:for|in|at|on|as|being|every|most) \S+(?: \S+){0,3}$|\S+$", re.I)
 
@@ -77,7 +77,7 @@ def clauses(sentence: str) -> Iterator[str]:
             continue
         if _SAME_THOUGHT.match(following):
             continue
-        if _KIN_ALONE.fullmatch(clause):  # "My wife and I"
+        if _NOT_ALONE.fullmatch(clause):  # "My wife and I", "vegan, no honey"
             continue
         if joint["bare"] and _is_embedded(clause, following):
             continue

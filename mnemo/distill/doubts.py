@@ -39,14 +39,16 @@ FAULT = re.compile(
 _POINTING = re.compile(
     rf"\b(?:this|these|those)\b(?! (?:{WORK}|year|quarter|half|month|term|days|machine"
     r"|fall|autumn|spring|summer|winter|semester))"
-    rf"|\b(?:that|there|one|either|ones|both|then)(?: too)?$"
+    rf"|\b(?:that|there|either|both|then)(?: too)?$|^(?!.* than ).* ones?$"
     r"|\b(?:of|with|from) them\b|^here |\b(?:go|come|sit|went|live|work)s? (?:to sit )?(?:there|here)\b"
     r"|\bsimilar |\bthat (?:pic|photo|one)"
-    rf"|(?:{PREPOSITION}|\b(?:like|love|hate|prefer|use|do|does|want|need)) that\b"
+    rf"|(?:{PREPOSITION}|\b(?:like|love|hate|prefer|use|do|does|want|need|when)) that\b"
     r"|^(?:you (?:are|do not)|your) |\byou (?:gave|sent|wrote|suggested|mentioned)"
 )
 _PRONOUN = re.compile(
-    any_of(r"it(?!_when|_if|_short|_simple|_is_official) its(?!_official) they them their he him his she her") + "(?!/)"
+    any_of(r"""it(?!_when|_if|_short|_simple|_is_official) its(?!_official|_decided|_settled) they them their he him his
+        she her""")
+    + "(?!/)"
 )
 # Words that a later pronoun cannot stand for.
 _FUNCTION_WORD = re.compile(

@@ -63,7 +63,7 @@ _SUBJECTS = [
     (Subject.KIN, re.compile(rf"(?:my|our) {_NOUN}{{0,3}}?(?:{KIN}|\d+ ?yo|year[ -]old)'?s? ")),
     (Subject.KIN, re.compile(r"(?:wife|husband|hubby|partner|son|daughter|m[ou]m|dad|the kids|both kids|the baby) ")),
     (Subject.WORK, re.compile(rf"(?:my|our|the|this) {_NOUN}{{0,2}}?{WORK}(?: {WORK})? (?!i |we )")),
-    (Subject.WORK, re.compile(r"(?:prod|production|staging|ci|backend|frontend|stack|db|codebase) ")),
+    (Subject.WORK, re.compile(r"(?:prod|production|staging|ci|backend|frontend|stack|db|codebase|everything here) ")),
     (Subject.WORK, re.compile(rf"the {WORK} (?:i|we) (?:work (?:for|at|on)|maintain|run|am building|are building) ")),
     (Subject.OWN, re.compile(rf"(?:my|our) {_NOUN}{{0,2}}?(?:{ATTRIBUTE}|{BELONGING}|{HEALTH}) ")),
     (Subject.OWN, re.compile(rf"my {_NOUN}{{1,3}}(?=(?:is|are) (?:{HABIT}|around|about \d))")),
@@ -74,14 +74,20 @@ _STARTED = any_of("""training learning studying working building writing living 
 _VERBLESS = r"(?![^,]*\b(?:is|are|was|were|can|has|does|will|would|must|should|makes|helps|\w+s (?:me|you))\b)"
 _PERSON = (
     rf"(?!{DETERMINER}|{ERRAND}|{PREPOSITION}|as |being )(?:stay at home |{_NOUN}{{0,3}})"
-    rf"(?:{JOB}|{FAN}|(?:m[ou]m|dad|mother|father|parent)(?= of| to))"
+    rf"(?:{JOB}|{FAN}|only child|ex[ -]\w+|\w{{3,}}(?:er|or|ant)(?= at an? | by )"
+    r"|(?:m[ou]m|dad|mother|father|parent)(?= of| to))"
 )
 # How a clause starts when its subject was left out, and the words that stand for the subject.
 _DROPPED = [
-    ("i have ", re.compile(r"been |got (?:an?|two|three|\d) |never used ")),
+    ("i have ", re.compile(r"(?:always |only ever )?been |got (?:an?|two|three|\d) |never used ")),
     ("i am ", re.compile(rf"(?:\w+[ -])?{TRAIT}(?:$|,| (?:at all|to|here|and|for|since|with|so|in)\b)|based in ")),
     ("i am ", re.compile(rf"{_STARTED}(?!.* (?:is|are|was|can|has|makes|helps|\w+s me)\b)")),
-    ("i am ", re.compile(r"(?:not (?:an? )?|a )?(?:big |huge )?fan of |new to |originally from |\d\d ?(?:yo|[mf])\b")),
+    (
+        "i am ",
+        re.compile(
+            r"(?:not (?:an? )?|a )?(?:big |huge )?fan of |not much of an? |new to |originally from |\d\d ?(?:yo|[mf])\b"
+        ),
+    ),
     ("i am a ", re.compile(rf"(?:\S+ ){{0,3}}(?:{JOB}|{TRAIT}|{KIN}|user|beginner)(?: of \w+)? here\b")),
     ("we are a ", re.compile(rf"{TRAIT} (?:household|family|house)\b")),
     ("i am a ", re.compile(rf"{_NOUN}{{0,2}}{JOB}(?: by (?:trade|day)| (?:at|with|for) \S+ (?:years|yrs))")),
@@ -108,10 +114,16 @@ _DROPPED = [
     (
         "i am ",
         re.compile(
-            rf"(?:\w{{2,}}ing(?<!thing)|(?:big )?into|halfway through|due in|(?:up|in bed) (?:at|by)) {_VERBLESS}"
+            rf"(?:\w{{2,}}ing(?<!thing)|(?:big )?into|(?:afraid|scared|terrified) of"
+            rf"|halfway through|due in|(?:up|in bed) (?:at|by)) {_VERBLESS}"
         ),
     ),
-    ("i am ", re.compile(rf"on {MEDICINE}|in (?!{DETERMINER})\w+ {_VERBLESS}|self[ -]taught|(?:\d\d|{TRAIT}), ")),
+    (
+        "i am ",
+        re.compile(
+            rf"on (?:{MEDICINE}|an? .*diet)|in (?!{DETERMINER})\w+ {_VERBLESS}|self[ -]taught|(?:\d\d|{TRAIT}), "
+        ),
+    ),
 ]
 _STANDING_OPENING = re.compile(rf"{STANDING},? (?=(?:i|we) (?!want|need|would))")
 _SHORT_IS = re.compile(rf"^((?:my |our )?(?:{KIN}|{ATTRIBUTE}))'?s (?=an? |{TRAIT}|\d|not |in |\w+ing |\S+$)")

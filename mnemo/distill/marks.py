@@ -13,8 +13,9 @@ _AHEAD = any_of(rf"""(?:until|till?|by|next|due_in|(?:for|in)_next)_(?:the_)?(?:
     (?:the_)?(?:next|coming)_(?:\S+_){{0,2}}(?:months|years?) (?:months?|years?)[-_]long
     (?:several|few|\d+)_months(?!_ago) (?:take|takes|taking|in|within)_(?:\S+_){{0,2}}(?:years|months)
     (?:two|three|six|nine|\d+)[-_](?:month|year)_\w+ this_(?:year|quarter|half|semester|term) long[-_]term
-    in_(?:my|our)_(?:spare|free)_time on_the_side""")
-_SETTLED = any_of(r"""for_good for_life permanent(?:ly)? for_the_foreseeable that(?:s|_is)_(?:final|settled|decided)
+    over_the_{_SEASON} in_(?:my|our)_(?:spare|free)_time on_the_side""")
+_SETTLED = any_of(r"""for_good indefinitely
+    for_life permanent(?:ly)? for_the_foreseeable that(?:s|_is)_(?:final|settled|decided)
     its?_(?:is_)?(?:official|decided|settled) made_up_(?:my|our)_minds? (?:team|we)_voted final_(?:call|decision)
     committ(?:ed|ing)_to(?!_(?:main|master|the|git)) all_in_on (?:have|i|we)_decided_(?!to)\w+ signed_off_on""")
 _PLACE = rf"(?:{WORK}|lab|house|household|home|family|shop|group|code|work|firm|department|place|machines)"
@@ -22,12 +23,13 @@ _HERE = any_of(rf"""(?:in|on|at|across|throughout|for)_(?:all_)?(?:this|our|my)_
     (?:across|throughout)_(?:all|the_{_PLACE}|the_board)
     (?:company|team|project|house|our)_(?:policy|rules?|convention|standard) how_(?:we|i)_(?:do|take|like|work)
     (?:in|on|for)_everything that_is_(?:the|our)_(?:pattern|convention|rule|norm|standard|way) ^{PROCESS}_.*_here$
-    what_we_call""")
+    what_we_call (?:we|i)_(?:have_to_|must_|can_)?support$""")
 _EACH_TIME = any_of(r"""
     (?:(?:any|every|all)_(?:\w+_){1,2}|(?:any|every)thing_)(?:you|i)_(?!have|can|just|need|got|\w+ed\b)\w+
     (?:whenever|every_?time|any_?time)_(?:you|i_(?:ask|paste|say|send|share|give|make|mention))
-    (?:any|every)_(?:\w+_){1,2}for_(?:me|us) in_all_(?:my|our) (?:my|our)_default (?:with|for)_me_in_general""")
-_TASTE = any_of(r"""(?:over_(?:\S+_){1,2}|only_|(?:is|are)_not_)for_(?:me|us)(?=$|,|_these|_now|_every|_always)
+    (?:any|every)_(?:\w+_){1,2}for_(?:me|us) (?:in|for)_all_(?:my|our)
+    (?:my|our)_default (?:with|for)_me_in_general""")
+_TASTE = any_of(r"""(?:over_(?:\S+_){1,2}|only_|(?:is|are)_not_)for_(?:me|us)(?=$|,|_these|_now|_every|_always|_on|_in)
     would_(?:always_)?(?:take|choose|pick)_.+_over (?:value|favou?r|prioriti[sz]e|choose|pick)_.+_over
     care_(?:\w+_)?more_about (?:learn|understand|think|work|focus)_(?:\w+_){0,2}(?:best|better)_(?:with|from|by|in|when)
     find_.+_(?:annoying|grating|distracting|irritating|patroni[sz]ing|condescending|useless) no_interest_in
@@ -51,7 +53,7 @@ _MARKS = [
     _mark(_TASTE, PREFERENCES),
     _mark(_HERE, CONVENTIONS, f"{ERRAND}|{_ONCE}|{_UNDER_WAY}|should "),
     _mark(_AHEAD, PROJECTS, f"{ERRAND}|{_ONCE}"),
-    _mark(LONG_TIME, ABOUT_ME, rf"{ERRAND}|.* had been |.* (?:was|were) \w+ing"),
+    _mark(LONG_TIME, ABOUT_ME, rf"{ERRAND}|be (?:look|wait|star)ing|.* had been |.* (?:was|were) \w+ing"),
     _mark(ROUTINE, ABOUT_ME, f"{ERRAND}|{_ONCE}"),
 ]
 

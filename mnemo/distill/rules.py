@@ -86,7 +86,7 @@ _UNDERTAKING = any_of(r"""learning(?!_(?:a_lot|so|that|to_be)) studying training
     working_(?:as|at|for|remotely|nights|part|full)""")
 _LIFE_EVENT = any_of("""started began quit gave_up stopped bought adopted got moved joined opened founded lost left sold
     became switched broke tore injured slipped finished qualified""")
-_CREATION = rf"(?:{WORK}|{BELONGING}|" + any_of("""novel book memoir thesis dissertation doctorate screenplay album
+_CREATION = rf"(?:{WORK}|{BELONGING}|" + any_of("""novel \\w*book memoir thesis dissertation doctorate screenplay album
     course saas bot plugin extension engine compiler tracker dashboard marketplace store campaign wedding""") + ")"
 _DO = any_of("""use run write keep add put make ask answer reply respond give show include prefer avoid commit push
     check call name format tell explain update follow be stick suggest mention send start end create log test mock edit
@@ -110,7 +110,8 @@ _ALL_OF_A_KIND = rf"(?!{_OF_THE_TASK})(?:(?:all|every|any|each|new)(?: \S+){{1,3
 _THINGS = rf"(?!{DETERMINER}|(?:it|here|there|what|who|you|he|she|they|which)\b)\S+(?: \S+){{0,2}}"  # "spicy food"
 _OBLIGED = r"(?:must|should(?! pass| work| be (?:fine|ok|green))|needs?(?! to be able)|ha(?:ve|s) to|requires?)"
 _BUILT = any_of("""written built hosted deployed called named based stored kept managed versioned licen[cs]ed pinned
-    wrapped prefixed formatted generated handled done released reviewed tracked squashed""")
+    wrapped prefixed formatted generated handled done released reviewed tracked squashed owned
+    maintained sorted configured required""")
 
 # The first rule that matches decides. Each gives subjects, a topic, an importance, a confidence, and a pattern a line.
 _RULES = [
@@ -118,7 +119,7 @@ _RULES = [
         (?:have|have had|got|get|suffer from|deal with|struggle with|live with) {_MODIFIERS}{HEALTH}
         (?:was |got |have been )?diagnosed|(?:takes?|be on|be taking|started(?: on| taking)?) {_FEW}{MEDICINE}
         {_NOT}(?:eat|drink|drive|speak|own|smoke|cook|swim|digest|tolerate)|(?:be|have been) on {_FEW}(?:diet|keto)
-        (?:lives?|be (?:based|located)|was (?:born|raised)) (?:in|near|outside|with|alone|on|abroad)|grew up \w+
+        (?:lives?|be (?:based|located)|was (?:born|raised)) (?:and|in|near|outside|with|alone|on|abroad)|grew up \w+
         works? (?:as|at|for|remotely|from home|\w+[ -]time|nights?|\w+ shifts)|speaks? \w+"""),
     _rule(_PEOPLE, ABOUT_ME, 0.6, 0.8, rf"""(?:have|got|adopted|rescued|had) {_MODIFIERS}{KIN}(?!'s| class| process)
         (?:do not have|have|have got|got|bought|owns?|rent) (?:an?|no|two|\d+) {_MODIFIERS}{BELONGING}(?! \w+ing)
@@ -141,11 +142,19 @@ _RULES = [
         graduated|majored|retired|studied (?!hard|for|all)\w+|got (?:married|engaged|divorced|promoted|laid off)
         (?:started|got|landed|start) (?:{_FEW}(?:job|school|college|kindergarten|uni\w*|business)|working|at|as)
         joined \w+ (?:as|last|in)|was promoted|passed away|had {_FEW}(?:surgery|stroke|replacement|attack)
+        be not (?:supposed|allowed|meant) to (?:have|eat|drink|lift|drive|take|use|install)
+        can (?:read|speak) {_GENERAL}
+        (?:will|can) not (?!think|find|see|get|do)\w+ anything (?:with|on|that|over|by)|be trying for a baby
+        (?:did|got|have) (?:my|an?) (?:\w+ )?(?:degree|phd|masters|apprenticeship)|(?:trained|qualified) (?:as|in)
+        (?:have )?(?:signed up for|enrolled (?:in|at|on)|(?:gone|went) back to (?:school|college|uni\w*))
+        (?:write|own|run|manage|lead|maintain|handle|do) (?:the|our|all the) (?:\w+ )?(?:{WORK}|cooking|books)$
         used to (?:be an?|work|live)|can not (?:have|do|handle|abide|stomach) (?!an?\b){_GENERAL}|goes to
         go to (?:\w+ )?(?:school|church)"""),
-    _rule(_USER | _KIN, ABOUT_ME, 0.7, 0.8, rf"""be (?:not |more of |no longer )?an? (?!{_FEW}{_NOT_A_PERSON})\w+
+    _rule(_USER | _KIN, ABOUT_ME, 0.7, 0.8, rf"""
+        be (?:not |more of |not much of |no longer )?an? (?!{_FEW}{_NOT_A_PERSON})\w+
         be the (?:only|sole|main|primary|lead|\w+ (?:of|for|at))|be (?:on|in) (?:the )?{_FEW}(?:team|time|timezone)$
-        know (?:some |basic |a (?:bit|little) (?:of )?)?{TOOL}|(?:have never|never) (?:used|touched|written) {TOOL}
+        (?:do not )?know (?:any |much |some |basic |a (?:bit|little) (?:of )?)?{TOOL}
+        (?:have never|never) (?:used|touched|written) {TOOL}
         have (?:never|always) (?:been|had|liked|struggled) (?!so|this|more|to |on )\w+
         (?:stopped|quit|gave up) \w+ing {_GENERAL}"""),
     _rule(_TEAM, ABOUT_ME, 0.6, 0.8, rf"be an? {_FEW}(?:{WORK}|family|shop|household|agency|couple|nonprofit)"),
@@ -163,6 +172,7 @@ _RULES = [
         (?:would )?(?:like|want|need|prefer) (?:you to (?:be|ask|challenge|push back|{_ALWAYS}|stop)|{_FEW}{STYLE})
         (?:like|want) (?:(?:my )?{PLURAL}|(?:all|every) {_FEW}\S+) (?:to|in)
         (?:do not|never) (?:want|need) (?:{PLURAL}|{_FEW}{STYLE})
+        {HABIT} (?:want|need|like) \w+|can not \w+ without {_GENERAL}
         (?:want|need|would like) .*{STANDING}|like (?:it )?when you
         (?:hate|can not stand) the (?:word|phrase|taste|smell|texture)"""),
     _rule(_PEOPLE, PREFERENCES, 0.6, 0.75, rf"""be (?:not |big )?(?:into|passionate about|obsessed with) {_GENERAL}
@@ -172,7 +182,7 @@ _RULES = [
         be (?:on|using|running) (?:an? )?(?:\S+ )?{TOOL}"""),
     _rule(_USER | _TEAM | _WORK, DECISIONS, 0.7, 0.85, rf"""(?:have )?(?:settled on|chose|standardi[sz]ed|opted|adopted)
         (?:have )?(?:decided|agreed) (?:to(?! {_ERRAND_OF_A_DAY})|on|that|not?|against|we|\w+s)
-        (?:have )?(?:dropped|ditched|got rid of) (?:{TOOL}|.*support)
+        went for .* in the end|(?:have )?(?:dropped|ditched|got rid of) (?:{TOOL}|.*support)
         (?:be |will |have |ended up )?(?:go(?:ing)? with|went with|gone with|stick(?:ing)? (?:with|to)) (?!my|your)\S+
         (?:be (?:\S+ )*|will |have )?(?:switch|migrat)(?:ed|ing) {_FEW}(?:to|from|off) (?!the|main|master|an? )\S+
         (?:be |will |have )?(?:mov(?:ed|ing) {_FEW}(?:to|from|off)|picked|upgraded to) {TOOL}"""),
@@ -188,7 +198,8 @@ _RULES = [
     _rule(_TEAM, CONVENTIONS, 0.7, 0.8, rf"""
         (?:{HABIT} |{_NOT})?(?!{_IN_CODE})(?:{_VERB}|do) (?!into|out|up$|\w+(?<!th)ing\b|not|the (?:file|function))\S+
         be (?:not )?(?:using|on|all) (?!the|an?\b|track|it\b|set|good|done)\w+|(?:have|do) .*{ROUTINE}
-        have {_FEW}(?:requirement|rule|policy|convention)|(?:must|can not use|can only|have to support)
+        have {_FEW}(?:requirement|rule|policy|convention)
+        (?:must|can not use|can only|have to (?:support|be \w+ \w+ant|comply))
         be not allowed|(?:{HABIT}) (?:have|do)"""),
     _rule(_WORK, PROJECTS, 0.6, 0.75, rf"""
         be (?:all |\w+ly )?(?:{_BUILT}|(?:an? |on |in )?{_FEW}{TOOL}|an? {_FEW}{WORK})
@@ -198,6 +209,8 @@ _RULES = [
     _rule(_WORK, PROJECTS, 0.5, 0.65, rf"""(?!{BEHAVES}){_VERB}(?<=s) (?!fine|ok)\S+
         be (?:{_COUNT}|for|in|all) \w+|be \d\S*$
         have (?:about |around |over )?\d\S* (?!{AT_HAND})\w+|do not (?:support|use)|(?:starts|ends) (?:in|at|on)"""),
+    _rule(_TEAM, ABOUT_ME, 0.5, 0.65, rf"""
+        have (?:got )?(?:(?:{_COUNT}|no) (?!{_FEW}{AT_HAND}|\w+ing )\w+ \w+|(?!{_FEW}{AT_HAND}){PLURAL})"""),
     _rule(_TEAM, PROJECTS, 0.6, 0.65, r"(?:want|plan|aim) (?!you|an? |more|another|to\b)\S+ \S+ \S+"),
     _rule(_USER | _KIN, PREFERENCES, 0.6, 0.75, rf"""(?:{HABIT}|tend to) (?:{_VERB}|do|have (?!to)\w+) \S+
         (?:{_VERB}|have|do|get|be) .*{ROUTINE}|{_NOT}?uses? {_GENERAL}|(?:wake|get) up (?:at|around|early)"""),
@@ -223,6 +236,8 @@ _RULES = [
         (?:stop|quit) (?!being \w+ and)\w+ing(?: your| (?!{DETERMINER})\S+|$)
         stop using the (?:word|phrase|term)|you (?:keep \w+ing|always (?!know|have|make me)\w+) (?!{DETERMINER}|me)\w+
         use (?:{TOOL}|{PLURAL})(?: here)?,? (?:instead of|not|rather than)|(?:it is )?{TOOL},? not {TOOL}
+        (?:stop|quit|do not|never) .* (?:when|whenever) (?:i|you) (?:ask|say|only|just|write|give)|do not call me
+        enough (?:with|of) the {STYLE}|(?:{_DO}) .* unless i (?:ask|say|tell)
         when (?:i|we) say \S+ .*(?:i|we) mean
         (?:do not|never) (?:touch|edit|modify) .*(?:generated|vendor|legacy|lock|by hand|manually)"""),
     _rule(_OTHER, CONVENTIONS, 0.8, 0.9, rf"""{STANDING},? \w+|{_DO} .*{STANDING}|.*, (?:always|ever)$
@@ -235,6 +250,7 @@ _RULES = [
         (?:{_DO}|{_LESS}) (?:(?!this|these|\d|{PREPOSITION})\S+ ){{0,3}}(?:in )?{STYLE}(?! from| to| on| for the)
         (?:short|shorter|brief|concise) {STYLE}|{STYLE} only|no (?:more )?{PLURAL} in (?!th)\w+"""),
     _rule(_OTHER, DECISIONS, 0.7, 0.75, r"""(?:final )?(?:decision(?: made)?|decided|settled)(?::|,| is) \w+
+        {TOOL} it is|.*, decision made$
         let us (?:go with|stick (?:with|to)|use|standardi[sz]e on) (?!an?\b|the)\S+ (?:for|as|everywhere|across)"""),
     _rule(_OTHER, CONVENTIONS, 0.7, 0.75, rf"""{_WHENEVER}.* {_DO} \S+|{_DO} .* {_WHENEVER}
         (?:whenever|every time) you .*
@@ -251,13 +267,18 @@ _RULES = [
         do not .* (?:unless i|without asking)"""),
     _rule(_OTHER, CONVENTIONS, 0.7, 0.7, rf"""
         {_ALL_OF_A_KIND} (?:{_OBLIGED}|{_PLACED}|follows?|uses?|happen .*{ROUTINE})
-        (?:\w+ )?{PROCESS}(?: \w+s)? (?:all )?(?:go|sit|start with|end with|come from|get {PAST}|are (?:cut|run|made))
+        (?:\w+ )?{PROCESS}(?: \w+s)? (?:all )?(?:go (?:out|in|to|through|\S+/)\S*|sit|start with|end with|come from)
+        (?:\w+ )?{PROCESS} (?:all )?(?:get {PAST}|are (?:cut|run|made))
         (?:my )?{_THINGS} (?:is|are|gets?) (?:all )?(?:(?!written){_BUILT} (?:in|as|with|by|on|under)|{TOOL}(?! \w+ing))
         {_THINGS} (?:is|are) (?:(?:snake|camel|pascal|kebab)[ _-]?case|\w+ style)
         (?:each|every) \w+ (?:owns|has) its own
         {TOOL}(?: (?:and|\+) \S+)? (?:on|at|for) (?:all|every\w*|work|home|{TOOL})
         (?:whoever|nobody|no one) \w+s .*{PROCESS}
         (?!{DETERMINER}|it|who)\w+ (?:owns|maintains|approves|is in charge of) (?:the|our|all) \w+
+        (?!{DETERMINER}|he |she )\w+ (?:lives|belongs) (?:in|under) (?!{PLACE}|the (?:wild|sea))\S+$
+        nothing (?:gets|is|goes|ships) .*without|the {_FEW}{WORK} is (?:deprecated|frozen|legacy)
+        all {PLURAL} (?:in|on|from) {_FEW}(?:are|use|must|go) \w+
+        (?:give|show) me (?:all )?{PLURAL} in (?!an? |the |th)\w+(?:$|,)
         (?:the )?\S+(?: folder)? is (?:read|append)[ -]only
         {_ALL_OF_A_KIND} (?:is|are|gets?) (?:{_BUILT}|required|not allowed|.*{ROUTINE})
         {_ALL_OF_A_KIND} {_ALWAYS} (?!{BEHAVES}|{PAST})\w+

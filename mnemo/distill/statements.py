@@ -99,17 +99,17 @@ def _statements_in(sentence: str, gushing: bool) -> Iterator[Statement]:
 def _judge(text: str, requested: bool, faulty: bool, gushing: bool) -> Statement | None:
     """`requested`: the user asked for this to be remembered. `faulty`: its sentence reports a fault."""
     plain = plain_form(text)
-    if "?" in text or text.endswith(":") or not 0 < plain.count(" ") < MAX_WORDS or doubts.QUESTION.match(plain):
+    if "?" in text or text.endswith(":") or plain.count(" ") >= MAX_WORDS or doubts.QUESTION.match(plain):
         return None
     reading = read(plain)
     rule = rule_for(reading)
-    dropped = "" if rule or reading.subject != Subject.OTHER else dropped_subject(plain)
+    dropped = "" if rule or reading.subject not in (Subject.OTHER, Subject.WORK) else dropped_subject(plain)
     if dropped:
         reading = read(plain := dropped + plain)
         rule = rule_for(reading)
     rule = rule or marked(plain, reading)
     key = fact_key(dropped + text)
-    if not (rule or key or requested) or doubts.needs_context(plain):
+    if not (rule or key or requested) or " " not in text or doubts.needs_context(plain):
         return None
     text = _capitalised(text)
     if key:

@@ -23,7 +23,8 @@ PLURAL = rf"(?!{DETERMINER}|{PREPOSITION})(?:[\w-]+ ){{0,2}}[\w-]+[^\Wsui]s\b"  
 HABIT = any_of("always never usually normally typically mostly mainly only often rarely seldom exclusively regularly")
 _DAY = "(?:mon|tues|wednes|thurs|fri|satur|sun|week)day"
 _PERIOD = rf"(?:day|morning|evening|night|week|weekend|month|year|sprint|quarter|summer|winter|{_DAY})"
-ROUTINE = any_of(rf"""(?:every|each)_(?:\w+_)?{_PERIOD}s? {_DAY}s most_{_PERIOD}s weekends mornings evenings nights
+ROUTINE = any_of(rf"""(?:every|each|alternate)_(?:\w+_)?{_PERIOD}s?
+    {_DAY}s most_{_PERIOD}s weekends mornings evenings nights
     (?:once|twice|times|\d+x|days|hours|miles|km)_(?:a|per)_{_PERIOD}
     \w+_(?:days?|weeks?)_(?:out_of|in)_(?:\d|four|seven) (?:first|last)_\w+_of_(?:the|each|every)_{_PERIOD}
     (?:mon|tues?|wed)\w*_(?:to|through)_(?:thu|fri|sat)\w* daily weekly monthly nightly everyday""")
@@ -32,7 +33,7 @@ LONG_TIME = any_of(r"""for_(?:\S+_){0,3}(?:years?|yrs|months|decades?|ages) in_(
     my_(?:whole|entire)_(?:life|career) always_(?:has|have)_been lifelong""")
 MONTH = any_of("january february march april may june july august september october november december")
 LONG_AGO = any_of(rf"""(?:years?|yrs|months?)_(?:ago|back) last_(?:year|month|spring|summer|fall|autumn|winter)
-    in_(?:19|20)\d\d in_{MONTH}""")
+    in_(?:19|20)\d\d in_{MONTH} as_a_(?:kid|child|teen\w*)""")
 STANDING = any_of(r"""next_time(?!_i) in_all_\w+ from_now_on (?:going|moving)_forward in_(?:the_)?future
     from_here_on(?:_out)? by_default as_a_rule in_general at_all_times no_exceptions ever_again""")
 
@@ -54,7 +55,8 @@ KIN = _listed(names.KIN)
 JOB = (
     rf"(?:{_listed(names.JOBS)}|"
     + any_of(r"""\w{3,}(?<!l)(?<!ex)(?<!ers)(?<!ns)(?<!ss)ist \w+ician \w+grapher
-    \w{3,}(?:man|woman) student undergrad postdoc founder writer lead freelancer contractor apprentice intern trainee
+    \w{3,}(?:man|woman) student grad guard clerk assistant undergrad postdoc founder writer lead
+    freelancer contractor apprentice intern trainee
     trucker driver farmer illustrator maintainer owner secretary treasurer chair carer caregiver tutor pilot retiree
     pensioner veteran widower widow""")
     + ")"
@@ -80,6 +82,7 @@ BELONGING = any_of(r"""car bike truck van motorbike house flat apartment condo g
     guitar gpu nas homelab mortgage licen[cs]e passport visa citizenship degree phd masters mba background experience
     business shop company startup blog podcast newsletter channel band membership""")
 ATTRIBUTE = any_of(r"""name nickname pronouns birthday anniversary wedding time_?zone language tongue hometown job role
+    work
     title employer major thesis dissertation research hobby hobbies goal budget salary income rent commute schedule
     shifts? hours routine diet size height weight blood_type handle username editor ide shell os distro setup stack
     driver favou?rite fav fave preferred preference go[-_]to usual main peeve doctor therapist team clients students

@@ -35,9 +35,9 @@ PLACES = word_set("""
 """)
 
 TOOLS = word_set("""
-    android angular ansible arch asana aws azure bash bazel biome blender bun c# c++ cargo chrome clojure confluence
+    android angular ansible arch asana aws azure bash bazel biome blender bun c# c++ cargo chrome clojure confluence css
     cursor debian deno discord django docker eclipse elixir emacs eslint excel fastapi fedora figma firefox fish flask
-    flutter gcp git github gitlab gmail go golang google gradle graphql haskell helix intellij ios iphone java
+    flutter gcp git github gitlab gmail go golang google gradle graphql haskell helix html intellij ios iphone java
     javascript jest jetbrains jira jupyter kafka kotlin kubernetes linear linux mac macbook macos make markdown maven
     mongodb mypy mysql neovim nix nixos node notion npm nvim obsidian outlook pandas photoshop php pip playwright pnpm
     podman poetry polars postgres postgresql powerpoint powershell prettier pycharm pytest python rails react redis ruby
