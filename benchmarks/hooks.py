@@ -64,7 +64,7 @@ def main(count: int, folder: Path) -> None:
     os.environ["MNEMO_NO_BACKGROUND"] = "1"
     home = folder / "home"
     stores.load(home, corpus.messages(count))
-    stores.load(home, corpus.notes(500))
+    stores.load(home, corpus.notes(stores.EMBEDDED))
     stores.reuse_vectors(home)
     prompts = [" ".join(message["text"].split()[:12]) + "?" for message in corpus.messages(RUNS)]
     report("start", [hook(home, "SessionStart", folder / f"{uuid4()}.jsonl").seconds for _ in range(RUNS)])

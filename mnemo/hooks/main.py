@@ -1,5 +1,6 @@
 """The hook's process. A client waits for it, and takes exit code 2 as a veto, so it always exits 0, and in time."""
 
+import gc
 import json
 import os
 import sys
@@ -21,6 +22,8 @@ _LAST_SECONDS = 0.25  # for what is left to do after that
 
 def main(arguments: Sequence[str]) -> NoReturn:
     """`arguments` are those of the whole command line, without the word "hook"."""
+    gc.disable()  # it would only walk the modules that are loading, and the process is short
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's idle threads would spin while the hook works
     try:
         caller, unknown = _read_options(arguments)
         turn, seconds = Turn(caller), _seconds()
