@@ -58,6 +58,8 @@ def setup(client: str | None, remove: bool, dry_run: bool, yes: bool, as_json: b
     show(summary)
     for backup in backups:
         say(f"Backup: {backup}")
+    if plan.next_step and plan.changes and not dry_run:
+        say(plan.next_step)
     if not (plan.installed or remove):
         say(f"{plan.title} was not found on this machine.")
 

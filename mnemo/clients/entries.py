@@ -1,4 +1,4 @@
-"""What mnemo puts in a settings file: a server, or Claude Code's hooks."""
+"""What mnemo puts in a settings file: a server, hooks, or both."""
 
 import json
 import shlex
@@ -11,8 +11,7 @@ from mnemo.clients.document import Document, Keys, dotted
 from mnemo.clients.launch import Launch, is_launch
 from mnemo.core.errors import MnemoError
 
-HOOK_EVENTS = ("SessionStart", "UserPromptSubmit", "Stop")
-HOOK_TIMEOUT_SECONDS = 10  # Claude Code would otherwise wait up to ten minutes
+HOOK_TIMEOUT_SECONDS = 10  # a client would otherwise wait up to ten minutes
 MAX_COMMAND_CHARS = 20_000  # a longer hook is somebody's script, and slow to split
 
 
@@ -65,15 +64,19 @@ class Server:
         return is_launch(_words(document.get(self._keys)), "mcp")
 
 
+@dataclass(frozen=True, slots=True)
 class Hooks:
+    events: tuple[str, ...] = ("SessionStart", "UserPromptSubmit", "Stop")
+    timeout: int = HOOK_TIMEOUT_SECONDS  # in the client's own unit
+
     @property
     def sections(self) -> list[Keys]:
-        return [*(("hooks", event) for event in HOOK_EVENTS), ("hooks",)]
+        return [*(("hooks", event) for event in self.events), ("hooks",)]
 
     def describe(self, document: Document) -> list[str]:
         return [
             line
-            for event in HOOK_EVENTS
+            for event in self.events
             for keys in self._find(document, event)
             for line in _describe(("hooks", event), document.get(keys))
         ]
@@ -81,7 +84,7 @@ class Hooks:
     def add(self, document: Document, launch: Launch) -> None:
         _require(document, ("hooks",), dict)
         words = launch.words("hook")
-        for event in HOOK_EVENTS:
+        for event in self.events:
             _require(document, ("hooks", event), list)
             found = self._find(document, event)
             for keys in found:
@@ -89,11 +92,11 @@ class Hooks:
             if not found:
                 # On Windows the shell is Git Bash or PowerShell, and no quoting suits both.
                 command = _hook_command(words, with_shell=sys.platform != "win32")
-                group = {"hooks": [{"type": "command", **command, "timeout": HOOK_TIMEOUT_SECONDS}]}
+                group = {"hooks": [{"type": "command", **command, "timeout": self.timeout}]}
                 document.set(("hooks", event, len(document.get(("hooks", event)) or [])), group)
 
     def remove(self, document: Document) -> None:
-        for event in HOOK_EVENTS:
+        for event in self.events:
             for keys in reversed(self._find(document, event)):
                 is_alone_in_group = len(document.get(keys[:-1])) == 1
                 document.delete(keys[:-2] if is_alone_in_group else keys)
@@ -105,6 +108,28 @@ class Hooks:
             for hook in _items(document, (*group, "hooks"))
             if is_launch(_words(document.get(hook)) or _shell_words(document.get(hook)), "hook")
         ]
+
+
+@dataclass(frozen=True, slots=True)
+class Together:
+    """Entries that share a file."""
+
+    entries: tuple[Entry, ...]
+
+    @property
+    def sections(self) -> list[Keys]:
+        return [section for entry in self.entries for section in entry.sections]
+
+    def describe(self, document: Document) -> list[str]:
+        return [line for entry in self.entries for line in entry.describe(document)]
+
+    def add(self, document: Document, launch: Launch) -> None:
+        for entry in self.entries:
+            entry.add(document, launch)
+
+    def remove(self, document: Document) -> None:
+        for entry in self.entries:
+            entry.remove(document)
 
 
 def _hook_command(words: list[str], with_shell: bool) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from mnemo.clients.entries import Hooks, Server
+from mnemo.clients.entries import HOOK_TIMEOUT_SECONDS, Entry, Hooks, Server, Together
 from mnemo.clients.files import SettingsFile
 from mnemo.clients.json_document import CommentedJsonDocument, JsonDocument
 from mnemo.clients.toml_document import TomlDocument
@@ -24,6 +24,7 @@ class Client:
     program: str
     folder: Path
     files: tuple[SettingsFile, ...]
+    next_step: str = ""  # what the person must still do
 
     def is_installed(self) -> bool:
         """Its program is on the PATH, or its folder holds something that setup cannot have put there."""
@@ -69,7 +70,10 @@ def _claude_desktop_folder() -> Path:
 def _codex(name: str) -> Client:
     folder = _folder("CODEX_HOME", Path.home() / ".codex")
     file = SettingsFile(folder / "config.toml", TomlDocument, Server("mcp_servers"))
-    return Client(name, "Codex", "codex", folder, (file,))
+    if not _has_posix_shell():
+        return Client(name, "Codex", "codex", folder, (file,))
+    hooks = SettingsFile(folder / "hooks.json", JsonDocument, Hooks())
+    return Client(name, "Codex", "codex", folder, (file, hooks), "Codex runs new hooks once you trust them, in /hooks.")
 
 
 def _cursor(name: str) -> Client:
@@ -80,8 +84,15 @@ def _cursor(name: str) -> Client:
 
 def _gemini_cli(name: str) -> Client:
     folder = _folder("GEMINI_CLI_HOME", Path.home()) / ".gemini"
-    file = SettingsFile(folder / "settings.json", CommentedJsonDocument, Server())
+    hooks = Hooks(("SessionStart", "BeforeAgent", "AfterAgent"), HOOK_TIMEOUT_SECONDS * 1000)
+    entry: Entry = Together((Server(), hooks)) if _has_posix_shell() else Server()
+    file = SettingsFile(folder / "settings.json", CommentedJsonDocument, entry)
     return Client(name, "Gemini CLI", "gemini", folder, (file,))
+
+
+def _has_posix_shell() -> bool:
+    """Only Claude Code can run a hook with no shell, and no quoting suits all the shells of Windows."""
+    return sys.platform != "win32"
 
 
 def _folder(variable: str, usual: Path) -> Path:

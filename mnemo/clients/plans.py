@@ -43,6 +43,7 @@ class Plan:
     installed: bool
     launch: Launch | None  # None takes mnemo out
     changes: tuple[Change, ...]  # empty when there is nothing to do
+    next_step: str
 
 
 def list_clients(launch: Launch) -> list[Status]:
@@ -53,7 +54,7 @@ def plan(client: str, launch: Launch | None) -> Plan:
     """What it takes for the client to start mnemo in that way, or with None, not at all. Writes nothing."""
     found = find_client(client)
     changes = tuple(_change(file, edit) for file, edit in _edits(found, launch))
-    return Plan(found.name, found.title, found.is_installed(), launch, changes)
+    return Plan(found.name, found.title, found.is_installed(), launch, changes, found.next_step if launch else "")
 
 
 def apply(planned: Plan) -> list[Path]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import PureWindowsPath
@@ -12,6 +13,8 @@ from mnemo.core.errors import MnemoError
 from mnemo.core.text import printable, shorten, storable
 
 MOST_BYTES = 16_000_000
+# Gemini CLI puts the opening in front of the first prompt, with every "<" in it escaped.
+_FROM_HOOKS = re.compile(r"\A\s*<hook_context>[^<]*</hook_context>\s*")
 Answer = dict[str, Any]
 
 
@@ -79,7 +82,7 @@ def read_event(data: bytes) -> Event:
         conversation=text("session_id"),
         transcript=transcript and str(expand(transcript).absolute()),
         folder=text("cwd"),
-        prompt=text("prompt") or "",
+        prompt=_FROM_HOOKS.sub("", text("prompt") or ""),
         afresh=fields.get("source") in ("compact", "clear"),
         by_agent=bool(fields.get("agent_id")),
         incognito=bool(fields.get("incognito")) or is_set("MNEMO_INCOGNITO"),

@@ -38,7 +38,7 @@ def contents(folder):
 def test_set_up_repeat_move_and_remove(client, launch, user):
     files = status(client, launch).files
     for file in files:
-        write(file, OTHER_TOML if client == "codex" else OTHER_JSON).chmod(0o640)
+        write(file, OTHER_TOML if file.suffix == ".toml" else OTHER_JSON).chmod(0o640)
     before = contents(user)
     planned = plan(client, launch)
     assert "hunter2" not in repr(planned)
@@ -120,7 +120,14 @@ def test_additions_to_the_server_stay_and_are_not_shown(launch, user):
     assert '-mcpServers.mnemo.command = "/old/mnemo"' in planned.changes[0].diff
     assert "hunter2" not in repr(planned) + repr(plan("gemini-cli", None))
     apply(planned)
-    assert file.read_text() == text.replace("/old/mnemo", str(launch.program))
+    assert file.read_text().startswith(text.replace("/old/mnemo", str(launch.program))[:-1])
+
+
+def test_gemini_has_its_own_events_and_counts_in_milliseconds(launch, user):
+    apply(plan("gemini-cli", launch))
+    group = {"hooks": [{"type": "command", "command": f"{launch.program} hook", "timeout": 10_000}]}
+    hooks = read(user / ".gemini/settings.json")["hooks"]
+    assert hooks == {event: [group] for event in ("SessionStart", "BeforeAgent", "AfterAgent")}
 
 
 def test_another_server_of_the_same_name_is_left_alone(launch, user):
@@ -169,7 +176,7 @@ def test_what_the_client_writes_after_the_plan_is_kept(launch, user):
     ],
 )
 def test_a_file_that_is_not_understood_stops_everything(client, text, cause, launch, user):
-    file = write(status(client, launch).files[-1], text)
+    file = write(status(client, launch).files[0 if client == "codex" else -1], text)
     before = contents(user)
     with pytest.raises(MnemoError, match=cause) as refusal:
         apply(plan(client, launch))
@@ -197,7 +204,8 @@ def test_words_that_would_not_reach_mnemo_intact_are_refused(agent, cause, launc
     [
         ("claude-code", "linux", None, [".claude.json", ".claude/settings.json"]),
         ("claude-code", "linux", "CLAUDE_CONFIG_DIR", ["x/.claude.json", "x/settings.json"]),
-        ("codex", "linux", "CODEX_HOME", ["x/config.toml"]),
+        ("codex", "linux", "CODEX_HOME", ["x/config.toml", "x/hooks.json"]),
+        ("codex", "win32", "CODEX_HOME", ["x/config.toml"]),
         ("gemini-cli", "linux", "GEMINI_CLI_HOME", ["x/.gemini/settings.json"]),
         ("claude-desktop", "linux", "XDG_CONFIG_HOME", ["x/Claude/claude_desktop_config.json"]),
         ("claude-desktop", "darwin", None, ["Library/Application Support/Claude/claude_desktop_config.json"]),

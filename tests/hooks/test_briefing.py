@@ -90,6 +90,11 @@ def test_a_recall_goes_on_to_the_agent_and_other_commands_do_not(store, home):
     assert store.channels.active().name == "work"
 
 
+def test_a_command_is_found_behind_the_opening_that_gemini_puts_first(store):
+    text = "<hook_context>&lt;mnemo_memory&gt;\n0 notes\n&lt;/mnemo_memory&gt;</hook_context>\n\n@memory:stats"
+    assert hook(store, "BeforeAgent", prompt=text)["decision"] == "block"
+
+
 def test_only_the_next_prompt_of_the_person_confirms(store):
     store.remember("Deploys go through staging")
     assert "send: @memory:clear confirm" in prompt(store, "@memory:clear confirm")["reason"]

@@ -114,6 +114,17 @@ def test_private_takes_back_what_was_stored(store, home, tmp_path):
     assert files_holding(home, "xylophone") == []
 
 
+@pytest.mark.parametrize(("private", "expected"), [(False, ["Old", "Yes", "New", "No"]), (True, ["New", "No"])])
+def test_a_fork_neither_repeats_its_parent_nor_brings_it_back(store, tmp_path, private, expected):
+    parent = [t.claude_user("Old"), t.claude_assistant("Yes", requestSessionId=t.SESSION)]
+    if private:
+        store.conversations.exclude("claude-code", t.SESSION)
+    hook(store, "Stop", transcript=t.write_jsonl(tmp_path / "parent.jsonl", parent))
+    fork = [*parent, t.claude_user("New"), t.claude_assistant("No", requestSessionId="fork")]
+    hook(store, "Stop", "fork", t.write_jsonl(tmp_path / "fork.jsonl", [r | {"sessionId": "fork"} for r in fork]))
+    assert stored(store) == expected
+
+
 def test_an_echo_is_not_stored_and_agents_keep_apart(store, home, tmp_path):
     store.remember("Deploys go through staging")
     given = context(prompt(store, "how do deploys go?"))

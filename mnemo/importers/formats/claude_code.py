@@ -12,6 +12,8 @@ _RECORD_TYPES = (
     *("user", "assistant", "system", "attachment", "progress", "summary", "custom-title", "ai-title"),
     *("file-history-snapshot", "queue-operation", "last-prompt", "permission-mode"),
 )
+_Numbered = tuple[int, Record | BadRecord]
+_MOST_WAITING = 200  # records between a prompt and its reply
 _ID_FIELDS = ("sessionId", "uuid", "leafUuid", "messageId", "snapshot")
 _NOT_DIALOGUE_FLAGS = ("isMeta", "isSidechain", "teamName", "isCompactSummary", "isApiErrorMessage")
 
@@ -47,7 +49,7 @@ def evidence(source: Source) -> int:
 def read(source: Source) -> Iterator[Incoming]:
     sessions = _Sessions(source.path.stem)
     reply = _Reply()
-    for line, record in source.records():
+    for line, record in _with_own_sessions(source.records()):
         if isinstance(record, BadRecord):
             yield record
             continue
@@ -70,6 +72,25 @@ def read(source: Source) -> Iterator[Incoming]:
             yield message
     sessions.title_from_summaries(source)
     yield from reply.finish()
+
+
+def _with_own_sessions(records: Iterator[_Numbered]) -> Iterator[_Numbered]:
+    """A fork begins with a copy of its parent under the fork's id, and only the replies still name the parent.
+
+    Each exchange goes back to the session that it was in, or a fork would bring back a private conversation.
+    """
+    waiting: list[_Numbered] = []
+    for line, record in records:
+        waiting.append((line, record))
+        is_reply = isinstance(record, dict) and record.get("type") == "assistant"
+        if isinstance(record, dict) and is_reply and (own := string(record, "requestSessionId")):
+            for _, each in waiting:
+                if isinstance(each, dict) and "uuid" in each:
+                    each["sessionId"] = own
+        if is_reply or len(waiting) > _MOST_WAITING:
+            yield from waiting
+            waiting = []
+    yield from waiting
 
 
 def _dialogue(record: Record) -> tuple[str, str]:
