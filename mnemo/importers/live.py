@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mnemo.config.watched import stamp
 from mnemo.core import clock
-from mnemo.core.errors import MnemoError, NotKeptError, StorageError
+from mnemo.core.errors import LockedError, MnemoError, NotKeptError, StorageError
 from mnemo.core.incoming import IncomingMessage
 from mnemo.core.model import ANONYMOUS
 from mnemo.core.text import digest
@@ -37,7 +37,7 @@ class LiveImports:
         return bool(self._db.conversations.undistilled(1))
 
     def catch_up(self, cancelled: Callable[[], bool] = lambda: False) -> int:
-        """Returns how many messages were new. A transcript that fails stays due, and does not stop the others."""
+        """Returns how many messages were new. A transcript that fails does not stop the others."""
         added, failures = 0, []
         for entry in self.watchlist.all():
             try:
@@ -46,6 +46,8 @@ class LiveImports:
                 raise
             except MnemoError as error:
                 failures.append(error)
+                if not isinstance(error, LockedError):  # trying again is futile until a hook names it again
+                    self.watchlist.remove(entry)
             if self._is_over(entry):
                 self.watchlist.remove(entry)
         if failures:
@@ -93,13 +95,17 @@ class LiveImports:
         start = before.offset if _landmark(path, before.offset) == before.landmark else 0
         if most_bytes is not None and path.stat().st_size - start > most_bytes:
             return 0
-        batch, last_reply = Batch(db, None, report), 0
+        batch, last_reply, saved_recalls = Batch(db, None, report), 0, db.scope.rules().recalls
         for record in formats.read_transcript(path, start):
             if cancelled():
                 return report.messages
-            batch.take(record)
-            if isinstance(record, IncomingMessage) and record.role == "assistant":
+            if not isinstance(record, IncomingMessage):
+                continue  # mostly a line that is still being written, which the next reading has whole
+            if record.role == "assistant":
                 last_reply = max(last_reply, record.line)
+            elif record.text.lower() in saved_recalls:
+                continue
+            batch.take(record)
             if batch.is_full:
                 with db.journal.unrecorded() as change:
                     batch.store(change, last=False)

@@ -141,3 +141,10 @@ def test_a_file_that_is_no_transcript_fails_alone(store, tmp_path):
     store.maintain()
     assert (len(stored(store)), store.list()) == (7, [])
     assert any("not a transcript" in problem for problem in store.problems())
+    assert "transcripts" not in store.jobs.due(background=False)
+
+
+def test_the_name_of_a_saved_recall_is_no_dialogue(store, home, tmp_path):
+    (home / "channels.yaml").write_text("expansion:\n  trigger: shipit\n  content: '@memory deploys'\n")
+    hook(store, "Stop", transcript=t.write_jsonl(tmp_path / "t.jsonl", map(t.claude_user, ["ShipIt", "Thanks"])))
+    assert stored(store) == ["Thanks"]

@@ -1,5 +1,5 @@
 import pytest
-from helpers import files_holding, import_records, run_json, texts
+from helpers import files_holding, import_records, run_json, said, texts
 from helpers import run as run_cli
 
 from mnemo import MnemoError
@@ -63,6 +63,14 @@ def test_recall_from_everywhere_or_from_one_channel(store):
     assert "Q4" in in_work
     assert "UUID" not in in_work
     assert not do(store, "@memory zebras").prompt
+
+
+def test_asking_gives_the_closest_matches_but_nothing_that_was_forgotten(store, days_pass):
+    said(store, "I live in Lisbon", "Next is wiring up the webhook", time="2026-05-07T12:00:00Z")
+    store.forget(store.review.accept_all().notes)
+    assert not store.recall("Continue our conversation from yesterday").context
+    text = do(store, "@memory Continue our conversation from yesterday").text
+    assert ("webhook" in text, "Lisbon" in text) == (True, False)
 
 
 def test_search_stats_and_help_are_for_the_person(store):
