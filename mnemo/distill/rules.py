@@ -100,7 +100,7 @@ _ERRAND_OF_A_DAY = any_of("have order eat watch try do get take go_for")
 _UNCLEAR_TENSE = any_of("set put start continue stay plan aim once led read_(?:an?|some)")
 _LESS = any_of("no fewer drop cut stop go_easy_on")
 _ALWAYS = r"(?:always|never(?: ever)?|do not ever)"
-_WHENEVER = r"(?:when|whenever|(?:every|any) ?time) (?:you (?!are done|have|get|can|finish)\w+|i (?:ask|say)|\w+ing)"
+_WHENEVER = r"(?:when|whenever|(?:every|any) ?time) (?:you (?!are done|have|get|can|finish)\w+|i (?:ask|say)|\w+ing\b)"
 _IN_EVERY = "(?:in|for|across) (?:this|our|my|all|every|any)"
 _EVERYWHERE = rf"(?:{_IN_EVERY} (?:\w+ )?{WORK}s?|everywhere(?! you)|for everything)"
 _EVERY_CHANGE = any_of(r"commits? push prs? changes? edit releases? answers? reply responses? recipes? code new_\w+")
@@ -167,7 +167,7 @@ _RULES = [
         (?:hate|do not like|dislike|can not stand) (?:it )?(?:when|how) you"""),
     _rule(_USER | _KIN, PREFERENCES, 0.7, 0.85, rf"""
         (?:{HABIT} |much |do |tend to )?prefers? (?!the (?:\w+ )?one|your|how)\S+
-        would (?:much )?rather (?!not)\w+|would (?:prefer|appreciate) (?:it )?(?:if )?you
+        would (?:much )?rather (?!not|show)\w+|would (?:prefer|appreciate) (?:it )?(?:if )?you
         be (?:not )?(?:an? )?{_FEW}{FAN}(?: of {_GENERAL}|$|,)
         (?:would )?(?:like|want|need|prefer) (?:you to (?:be|ask|challenge|push back|{_ALWAYS}|stop)|{_FEW}{STYLE})
         (?:like|want) (?:(?:my )?{PLURAL}|(?:all|every) {_FEW}\S+) (?:to|in)
