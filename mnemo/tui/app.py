@@ -41,9 +41,8 @@ class MnemoApp(ActionApp):
         self._main = MainScreen(store, self.keymap, demo)
         self.desk = self._main.desk
         self._upkeep = Upkeep(self._main) if background else None
-        for theme in self._preferences.themes.values():
-            self.register_theme(theme.for_textual())
-        self._use_theme(self._preferences.theme)
+        self._looks = (store.settings.current.theme, store.settings.current.keys)
+        self._use_preferred_theme()
 
     def get_default_screen(self) -> MainScreen:
         return self._main
@@ -154,14 +153,31 @@ class MnemoApp(ActionApp):
         """What can wait until the first screen is painted."""
         if self._news:
             self.desk.say(plain(self._news))
-        # A config.toml that cannot be read at all is named by the main screen, for as long as that lasts.
-        if problems := [each for each in self._preferences.problems if each != self._store.settings.problem]:
-            self._main.warn("\n".join(f"{problem} (left out for now)" for problem in problems))
-        self.set_interval(WATCH_SECONDS, partial(self.call_later, self._main.reload_if_changed))
+        self._name_problems()
+        self.set_interval(WATCH_SECONDS, partial(self.call_later, self._watch))
         if self._upkeep:
             self._upkeep.start()
         if self._store.is_empty() and not self._news:
             await self._import_flow().welcome(partial(self.exit, OPEN_DEMO))
+
+    def _watch(self) -> None:
+        settings = self._store.settings
+        if not settings.problem and (now := (settings.current.theme, settings.current.keys)) != self._looks:
+            self._looks, self._preferences = now, load_preferences(self._store.home)
+            self.keymap.keys = self._preferences.keymap.keys
+            self._use_preferred_theme()
+            self._name_problems()
+        self._main.reload_if_changed()
+
+    def _use_preferred_theme(self) -> None:
+        for theme in self._preferences.themes.values():
+            self.register_theme(theme.for_textual())
+        self._use_theme(self._preferences.theme)
+
+    def _name_problems(self) -> None:
+        """A config.toml that cannot be read at all is named by the main screen, for as long as that lasts."""
+        problems = [each for each in self._preferences.problems if each != self._store.settings.problem]
+        self._main.warn("\n".join(f"{problem} (left out for now)" for problem in problems) or None)
 
     def _handle_exception(self, error: Exception) -> None:
         """A store that fails while it is being drawn ends the app with one line, not a traceback."""

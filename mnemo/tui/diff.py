@@ -24,7 +24,8 @@ def unified(diff: str) -> Text:
     styles = {"+": "added", "-": "error"}
     lines = diff.splitlines()
     start = next((number + 1 for number, line in enumerate(lines) if line.startswith("@@")), 0)
-    return Text("\n").join(plain(line, styles.get(line[:1], "muted")) for line in lines[start:])
+    shown = ["…" if line.startswith("@@") else line for line in lines[start:]]
+    return Text("\n").join(plain(line, styles.get(line[:1], "muted")) for line in shown)
 
 
 def _comparable(words: list[str]) -> list[str]:

@@ -7,7 +7,8 @@ from transcripts import claude_user, codex_meta, codex_response, write_jsonl
 
 from mnemo.core.model import State, View
 from mnemo.tui.actions import ACTIONS
-from mnemo.tui.app import OPEN_DEMO
+from mnemo.tui.app import OPEN_DEMO, MnemoApp
+from mnemo.tui.panes.memories.pane import MemoriesPane
 from mnemo.tui.preferences import load_preferences
 
 
@@ -116,7 +117,11 @@ async def test_a_broken_config_is_shown_and_never_written_over(demo):
 
 
 @pytest.mark.parametrize("seed", range(2))
-async def test_random_keys_and_resizes_never_crash(demo, seed):
+async def test_random_keys_and_resizes_never_crash(demo, seed, monkeypatch):
+    # No key may lead to a node, and opening another agent must not end the test.
+    monkeypatch.setattr(MemoriesPane, "action_on_chain", None)
+    monkeypatch.setattr(MnemoApp, "exit", lambda app, *wish, **_: exits.append((wish, app.failure)))
+    exits = []
     chance = random.Random(seed)
     keys = [action.keys.split(",")[0] for action in ACTIONS.values() if action.name not in ("quit", "import_files")]
     async with using(demo) as me:
@@ -124,6 +129,7 @@ async def test_random_keys_and_resizes_never_crash(demo, seed):
             await me.pilot.press(*chance.choices([*keys, "enter", "escape", "escape"], k=10))
             await me.pilot.resize_terminal(*chance.choice([WIDE, NARROW, (30, 8)]))
         assert me.app.is_running
+    assert not any(failure for _, failure in exits)
     assert demo.damage() == []
 
 

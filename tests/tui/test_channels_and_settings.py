@@ -37,6 +37,13 @@ async def test_a_broken_file_is_shown_until_it_is_mended(tea, home, name, broken
         await me.sees_no("mended")
 
 
+async def test_a_hand_edit_to_the_keys_and_the_theme_is_taken_up(tea):
+    async with using(tea) as me:
+        tea.home.settings.write_text('theme = "light"\n[keys]\nforget = "x"\n')
+        await me.sees("x Forget")
+        assert me.app.theme == "light"
+
+
 async def test_settings_are_saved_one_by_one_beside_the_comments(tea, home):
     tea.home.settings.write_text("# mine\ncap = 7\n")
     async with using(tea, NARROW) as me:
@@ -76,7 +83,7 @@ async def test_encrypting_makes_the_key_and_a_locked_channel_offers_to_unlock(te
         assert PASSPHRASE not in me.screen
         await me.press("enter")
         await me.sees("work (encrypted)")
-        await me.type("L\n")
+        await me.type("3cwork\nL\n1")
         await me.sees("work (locked)")
         assert "Tea at four" not in me.screen
         await me.type("nCake at five\nwrong\n")

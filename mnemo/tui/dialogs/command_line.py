@@ -18,18 +18,19 @@ _VERBS = ("search ", "stats", "export ", "delete ", "clear ", "pause", "resume",
 
 
 class CommandLine(Asking):
-    ACTION_GROUPS = ("list", "text")
+    ACTION_GROUPS = ("list", "text", "app")
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Command line", "@memory or @channel")
         store = desk.store
         names = [channel.name for channel in store.channels.all() if not channel.archived]
-        words = [f"@memory:{word}" for word in ("", *_VERBS, *names, *store.saved_recalls())][1:]
+        words = [f"@memory:{word}" for word in (*_VERBS, *names, *store.saved_recalls())]
         self.field.suggester = SuggestFromList(["@memory ", *words, *(f"@channel:{each}" for each in ["auto", *names])])
         self._reply = Reply("")
 
     def hints(self) -> list[Text]:
-        return [self.desk.hint("open", "Run"), self.desk.hint("copy", "Copy the answer"), *super().hints()]
+        hint = self.desk.hint
+        return [hint("open", "Run"), hint("next_panel", "Complete"), hint("copy", "Copy the answer"), *super().hints()]
 
     async def open(self) -> None:
         usage = parse("@memory", self.desk.store)
@@ -44,6 +45,10 @@ class CommandLine(Asking):
         if (command := await read()) is None:
             raise MnemoError("a command starts with @memory or @channel, or is the name of a saved recall")
         await self._run(typed, command, confirmed=False)
+
+    def action_next_panel(self) -> None:
+        """Takes the suggestion, as in a shell."""
+        self.field.action_cursor_right()
 
     def action_copy(self) -> None:
         if not self._reply.text:

@@ -8,7 +8,7 @@ from textual import events
 from textual.containers import Horizontal
 from textual.suggester import Suggester
 from textual.widget import Widget
-from textual.widgets import Input, Label, Static, TextArea
+from textual.widgets import Input, Static, TextArea
 
 from mnemo.core.errors import HeldForReviewError, LockedError, MnemoError
 from mnemo.core.text import UNPRINTABLE
@@ -59,6 +59,9 @@ class Form(Dialog):
         """`save` gets each field's text by name. `then` runs once the form has closed."""
         super().__init__(desk, title)
         self._fields = {field: _widget(field) for field in fields}
+        self._labels = {field: Line(plain(field.name.replace("_", " ").capitalize())) for field in fields}
+        for label in self._labels.values():
+            label.styles.width = max([11, *(len(field.name) for field in fields)]) + 2
         self._save, self._save_label, self._then, self._explanation = save, save_label, then, explanation
         self._help = Line(id="field-help")
         self._warned_of: dict[str, str] = {}
@@ -66,11 +69,9 @@ class Form(Dialog):
     def body(self) -> Iterable[Widget]:
         if self._explanation:
             yield Static(plain(self._explanation), id="explanation")
-        width = max([11, *(len(field.name) for field in self._fields)]) + 2
         dense = len(self._fields) > _ROOMY and self._has_help()
         for field, widget in self._fields.items():
-            label = Label(plain(field.name.replace("_", " ").capitalize().ljust(width)))
-            yield Horizontal(label, widget, classes="field -dense" if dense else "field")
+            yield Horizontal(self._labels[field], widget, classes="field -dense" if dense else "field")
 
     def footer(self) -> Iterable[Widget]:
         return [self._help] if self._has_help() else []
@@ -87,7 +88,10 @@ class Form(Dialog):
             editor.move_cursor(editor.document.end)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        self._help.show(*(plain(field.help, "muted") for field, each in self._fields.items() if each is event.widget))
+        for field, widget in self._fields.items():
+            self._labels[field].set_class(widget is event.widget, "-current")
+            if widget is event.widget:
+                self._help.show(plain(field.help, "muted"))
         event.widget.scroll_visible(animate=False, immediate=True)  # Textual takes a field behind the footer for seen
 
     async def action_back(self) -> None:

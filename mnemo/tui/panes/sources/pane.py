@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from mnemo.core import limits, phrases
-from mnemo.core.errors import MnemoError, NotFoundError
+from mnemo.core.errors import LockedError, MnemoError, NotFoundError
 from mnemo.core.model import Conversation, Message, Where
 from mnemo.core.refs import conversation_id
 from mnemo.core.text import counted
@@ -157,6 +157,9 @@ class SourcesPane(Pane):
         await self._filter(replace(self._where, include_private=not self._where.include_private))
 
     async def _filter(self, where: Where) -> None:
+        store = self.desk.store
+        if where.channel and store.channels.get(where.channel).encrypted and not store.vault.status().unlocked:
+            raise LockedError(f"channel {where.channel}")
         self._where = where
         await self._list()
 
@@ -172,7 +175,7 @@ class SourcesPane(Pane):
                 found = await self.desk.read(partial(store.finder.search, text, where, 0, MOST_MATCHES, typing=True))
             else:
                 ids = await self.desk.read(partial(store.conversations.ids, where))
-        except NotFoundError:  # its channel was renamed
+        except (NotFoundError, LockedError):  # its channel was renamed, or has been locked
             await self._filter(replace(where, channel=None))
             return
         if (text, where) != (self._search.value, self._where):
