@@ -36,7 +36,7 @@ def export_form(desk: Desk) -> Form:
         return desk.store.exports.write(
             typed_path(asked["path"]),
             channel=asked["channel"].strip() or None,
-            include_private=asked["private"] == "put in",
+            include_private=asked["private"] == "in any file",
             on_progress=note,
             cancelled=job.cancelled,
         )
@@ -48,9 +48,7 @@ def export_form(desk: Desk) -> Form:
     fields = [
         replace(path_field("A file"), value=f"~/mnemo-{clock.local_now():%Y-%m-%d}.zip"),
         channel_field(desk.store, "", "Optional: only this channel"),
-        Field(
-            "private", "leave out", choices=("leave out", "put in"), help="Private channels, in .md, .jsonl and .csv"
-        ),
+        Field("private", "only in an archive", choices=("only in an archive", "in any file")),
     ]
     export = partial(work_on, desk, "The export", write, show, stoppable=True)
     return Form(desk, "Export", fields, check, "Export", export, _EXPLANATION)
