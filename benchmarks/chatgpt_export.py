@@ -1,16 +1,13 @@
-"""Times the reading of a synthetic one-line ChatGPT export: python benchmarks/chatgpt_export.py [MEGABYTES]"""
+"""Times the import of a synthetic one-line ChatGPT export: python benchmarks/chatgpt_export.py [MEGABYTES]"""
 
 import json
 import random
-import resource
 import sys
 import tempfile
-import time
 from pathlib import Path
 from uuid import UUID
 
-from mnemo.core.incoming import IncomingMessage
-from mnemo.importers import formats
+from measure import MNEMO, finish
 
 TURNS = 20
 TEXT = "the oven dough proof rye café “crumb” bake steam loaf of and to with `code[0]` 🍞 flour"
@@ -56,14 +53,11 @@ def main(megabytes: int = 1000) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "conversations.json")
         written = write_export(path, megabytes * 1_000_000)
-        start, start_cpu = time.perf_counter(), time.process_time()
-        found = sum(isinstance(item, IncomingMessage) for item in formats.read(path))
-        elapsed, cpu = time.perf_counter() - start, time.process_time() - start_cpu
-    if found != written:
-        sys.exit(f"wrote {written:,} messages but read {found:,}")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(f"{megabytes:,} MB, {found:,} messages in {elapsed:.1f} s ({cpu:.1f} s of CPU)")
-    print(f"{found / elapsed:,.0f} messages a second, peak memory {peak:.0f} MiB")
+        done = finish(MNEMO, "--home", f"{folder}/home", "import", str(path), "--json")
+    if (found := json.loads(done.output)["messages"]) != written:
+        sys.exit(f"wrote {written:,} messages but imported {found:,}")
+    print(f"{megabytes:,} MB, {found:,} messages in {done.seconds:.1f} s")
+    print(f"{found / done.seconds:,.0f} messages a second, peak memory {done.mebibytes:.0f} MiB")
 
 
 if __name__ == "__main__":
