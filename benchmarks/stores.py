@@ -30,8 +30,8 @@ def reuse_vectors(home: Path) -> None:
         store.meaning.download(lambda *_: None)
         chance = np.random.default_rng(1)
         for kind in ("note", "message"):
-            count = f"SELECT count(*) FROM {kind}_vector"
-            store.meaning.fill(lambda count=count: db.execute(count).fetchone()[0] >= EMBEDDED, lambda _: None)
+            enough = f"SELECT count(*) >= {EMBEDDED} OR NOT EXISTS (SELECT 1 FROM {kind}_unembedded) FROM {kind}_vector"
+            store.meaning.fill(lambda enough=enough: db.execute(enough).fetchone()[0], lambda _: None)
             waiting = db.execute(f"SELECT scope, id FROM {kind}_unembedded JOIN {kind} ON id = owner").fetchall()
             if not waiting:
                 continue

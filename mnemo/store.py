@@ -311,7 +311,7 @@ class Store:
         return why_off(self._db)
 
     def is_admin(self) -> bool:
-        return self.user in (DEFAULT_USER, *(name.strip().lower() for name in self.settings.current.admins))
+        return self.settings.current.is_admin(self.user)
 
     def require_admin(self) -> None:
         if not self.is_admin():
@@ -326,7 +326,7 @@ class Store:
         from mnemo.config import hook_failures
 
         files = filter(None, [self.channels.file.problem, self.vault.status().problem])
-        return [*files, *self.jobs.failures(), *hook_failures.recent(self.home)]
+        return [*files, *self.documents.problems(), *self.jobs.failures(), *hook_failures.recent(self.home)]
 
     def maintain(
         self,

@@ -12,7 +12,7 @@ from mnemo.archive.progress import COUNTED, CancelledError, Exported, ExportProg
 from mnemo.config.home import Home, expand
 from mnemo.config.settings import SettingsFile
 from mnemo.core.errors import MnemoError
-from mnemo.core.model import DEFAULT_USER, Channel
+from mnemo.core.model import Channel
 from mnemo.core.text import counted, shorten
 from mnemo.db.database import Database
 from mnemo.gate.routing import Router
@@ -112,4 +112,4 @@ class Exports:
         return Files(self._home, self._settings)
 
     def _is_admin(self) -> bool:
-        return self._db.user in (DEFAULT_USER, *(name.strip().lower() for name in self._settings.current.admins))
+        return self._settings.current.is_admin(self._db.user)

@@ -9,12 +9,12 @@ from mnemo.core.errors import MnemoError, NotKeptError
 from mnemo.db.archive import Record
 from mnemo.db.database import Database
 from mnemo.db.restoring import SECRET_FIELDS
+from mnemo.db.scopes import ONLY_IN_KEYRING
 from mnemo.memory.vault import PASSPHRASE_VARIABLE
 
 if TYPE_CHECKING:
     from mnemo.db.cipher import Cipher
 
-ONLY_IN_KEYRING = 2  # of a scope's `in_keyring`: the key has no passphrase
 _UNOPENED = f"it is encrypted: set {PASSPHRASE_VARIABLE} to the archive's passphrase and import again"
 LOCKED = "its channel here is encrypted and locked: unlock it and import again"
 

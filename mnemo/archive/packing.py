@@ -9,7 +9,6 @@ from typing import IO, Any
 from mnemo.archive import container
 from mnemo.archive.container import folder
 from mnemo.archive.files import read_for_export
-from mnemo.archive.keys import ONLY_IN_KEYRING
 from mnemo.archive.progress import COUNTED, Tally
 from mnemo.channel_file.values import plain_settings
 from mnemo.core import clock
@@ -17,6 +16,7 @@ from mnemo.core.errors import MnemoError
 from mnemo.core.model import EVERYONE, Channel, State
 from mnemo.db.archive import StoredRows
 from mnemo.db.database import Database
+from mnemo.db.scopes import ONLY_IN_KEYRING
 
 
 def memories_of(db: Database, with_shared: bool) -> list[Database]:

@@ -123,6 +123,7 @@ def restore(session: Session, backup: str | None, yes: bool, as_json: bool) -> N
 @click.pass_obj
 def doctor(session: Session, as_json: bool) -> None:
     """Check the store, its permanent notes, the settings and the background work. Exits with 1 on damage."""
+    from mnemo.config import hook_failures
     from mnemo.tui.preferences import load_preferences
 
     home, problems = session.home, load_preferences(session.home).problems
@@ -134,6 +135,7 @@ def doctor(session: Session, as_json: bool) -> None:
             meaning = store.meaning.status().summary
     except StorageError as error:
         damage = [str(error)]
+    problems += hook_failures.recent(home) if damage else []
     if as_json:
         show_json({"ok": not damage, "home": str(home.path), "damage": damage, "problems": problems, "search": meaning})
     else:

@@ -9,6 +9,7 @@ from typing import Any, get_args, get_origin
 from mnemo.config.files import read_text, replace_text
 from mnemo.config.watched import Watched
 from mnemo.core.errors import MnemoError
+from mnemo.core.model import DEFAULT_USER
 from mnemo.core.text import suggestion
 
 OFF = "off"
@@ -42,6 +43,9 @@ class Settings:
     algorand: dict[str, object] = field(default_factory=dict)
     theme: str = "dark"
     keys: dict[str, str] = field(default_factory=dict)  # action name to comma-separated keys
+
+    def is_admin(self, user: str) -> bool:
+        return user in (DEFAULT_USER, *(name.strip().lower() for name in self.admins))
 
 
 _FIELDS = {each.name: each for each in fields(Settings)}

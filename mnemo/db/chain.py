@@ -29,13 +29,13 @@ class Chain(ScopedTables):
             self._append(note, _REMOVED)
         for note, salt, text in rows:
             if note not in linked:
-                self._append(note, _hash(salt, text))
+                self._append(note, hash_of(salt, text))
 
     def faults(self) -> list[str]:
         found, previous, contents = [], "", {}
         query = "SELECT id, note, content, hash FROM link WHERE scope = ? ORDER BY id"
         for link, note, content, stored in self._sql.rows(query, self._scope):
-            if stored != _hash(previous, note, content):
+            if stored != hash_of(previous, note, content):
                 found.append(f"the chain of permanent notes is broken at link {link} (note {note})")
             previous, contents[note] = stored, content
         if previous != self._head():
@@ -44,12 +44,12 @@ class Chain(ScopedTables):
             content = contents.pop(note, _REMOVED)
             if content == _REMOVED:
                 found.append(f"permanent note {note} is not in the chain")
-            elif (text is not None or self._sql.cipher) and content != _hash(salt, text):  # a locked one has to wait
+            elif (text is not None or self._sql.cipher) and content != hash_of(salt, text):  # a locked one has to wait
                 found.append(f"permanent note {note} has been altered")
         return found + [f"permanent note {note} is missing" for note, content in contents.items() if content]
 
     def _append(self, note: int, content: str) -> None:
-        head = _hash(self._head(), note, content)
+        head = hash_of(self._head(), note, content)
         self._sql.run(
             "INSERT INTO link (scope, note, content, hash) VALUES (?, ?, ?, ?)", self._scope, note, content, head
         )
@@ -59,5 +59,5 @@ class Chain(ScopedTables):
         return str(self._sql.value("SELECT chain_head FROM scope WHERE id = ?", self._scope))
 
 
-def _hash(*parts: object) -> str:
+def hash_of(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()

@@ -158,13 +158,13 @@ class ConversationTable(ScopedTables):
                     "role": message.role,
                     "speaker": message.speaker,
                     "time": message.time,
-                    **_wording(message.text),
+                    **wording(message.text),
                 }
             )
         change.insert(Message, rows)
 
     def complete(self, change: Recorder, message_id: int, text: str) -> None:
-        change.update(Message, [message_id], **_wording(text))
+        change.update(Message, [message_id], **wording(text))
 
     def update(self, change: Recorder, ids: Iterable[int], **values: object) -> int:
         return change.update(Conversation, ids, **values)
@@ -188,7 +188,7 @@ class ConversationTable(ScopedTables):
         return set(due)
 
 
-def _wording(text: str) -> dict[str, object]:
+def wording(text: str) -> dict[str, object]:
     return {"text": text, "terms": extra_terms(text), "length": len(text), "traits": traits_of(text)}
 
 

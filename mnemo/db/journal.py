@@ -56,6 +56,10 @@ class Recorder(ScopedTables):
         for row, value in values.items():
             self._sql.run(f"UPDATE {name_of(table)} SET {field.name} = ? WHERE id = ?", value, row)
 
+    def note_made(self, table: Any, ids: Iterable[int]) -> None:
+        """For rows that were added with ids of their own."""
+        self._keep(table, MADE, SQL("NULL"), among(table.id, ids))
+
     def link(self, other: "Recorder") -> None:
         """Undoing this change then undoes the other too."""
         self._sql.run(Change.update(linked=other.id).where(Change.id == self.id))

@@ -212,7 +212,7 @@ class NoteTable(SharingTables):
                 "retention_days": note.retention_days,
                 "vouched": note.vouched,
                 "salt": new_salt() if note.tier == Tier.PERMANENT else None,
-                **_wording(note.text),
+                **wording(note.text),
             }
             for note in notes
         ]
@@ -239,7 +239,7 @@ class NoteTable(SharingTables):
         old = {"note": note.id, "number": note.revision, "fingerprint": fingerprint(note.text), "text": note.text}
         change.insert(Revision, [{**old, "replaced": change.time}])
         self.update(
-            change, [note.id], **_wording(text), revision=note.revision + 1, updated=change.time, touched=change.time
+            change, [note.id], **wording(text), revision=note.revision + 1, updated=change.time, touched=change.time
         )
 
     def count_use(self, ids: Sequence[int]) -> None:
@@ -292,7 +292,7 @@ def _channel_id(scope: int, name: str) -> Any:
     return Channel.select(Channel.id).where(Channel.scope == scope, Channel.name == spell_channel(name))
 
 
-def _wording(text: str) -> dict[str, object]:
+def wording(text: str) -> dict[str, object]:
     return {"text": text, "terms": extra_terms(text), "fingerprint": fingerprint(text)}
 
 

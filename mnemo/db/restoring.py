@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from peewee import SQL
-
 from mnemo.core import clock
 from mnemo.core.model import Privacy, Work
 from mnemo.db import conversations, notes
 from mnemo.db.archive import NUMBERED, Record
-from mnemo.db.chain import Chain, _hash
+from mnemo.db.chain import Chain, hash_of
 from mnemo.db.connection import ScopedTables, among, is_sealed, name_of
-from mnemo.db.journal import MADE, Recorder
+from mnemo.db.journal import Recorder
 from mnemo.db.sealing import secret_fields
 from mnemo.db.tables import (
     Change,
@@ -27,8 +25,8 @@ from mnemo.db.tables import (
 
 _TABLES: dict[str, Any] = {name_of(table): table for table in (*NUMBERED, Revision)}
 SECRET_FIELDS = {name: secret_fields(table) for name, table in _TABLES.items()} | {"tombstone": frozenset({"digest"})}
-WORDING = {"message": conversations._wording, "note": notes._wording}  # the fields that follow from a text
-proof_of = _hash  # of a permanent note's salt and text
+WORDING = {"message": conversations.wording, "note": notes.wording}  # the fields that follow from a text
+proof_of = hash_of  # of a permanent note's salt and text
 
 
 class Ids(ScopedTables):
@@ -114,7 +112,7 @@ class RestoredRows(Chain):
         scope = {} if table is Revision else {"scope": self._scope}
         if records:
             self._sql.insert(table, [scope | {field: record[field] for field in fields} for record in records])
-            change._keep(table, MADE, SQL("NULL"), among(table.id, [record["id"] for record in records]))
+            change.note_made(table, [record["id"] for record in records])
 
     def add_sources(self, owner: str, records: Sequence[Record]) -> None:
         """Of notes or proposals. They go when their owner does, so the journal need not know them."""

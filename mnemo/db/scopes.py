@@ -9,6 +9,7 @@ from mnemo.core.rules import Rules, load_rules
 from mnemo.db.connection import Connection, ScopedTables
 from mnemo.db.tables import Channel
 
+NOT_IN_KEYRING, ALSO_IN_KEYRING, ONLY_IN_KEYRING = range(3)  # where the passphrase is
 _SHARED_CHANNEL = {"name": "shared", "description": "For every user of this agent", "purpose": "default"}
 
 

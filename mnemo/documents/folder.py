@@ -56,7 +56,7 @@ class Folder:
             for _ in range(ATTEMPTS):
                 if (latest := self._saved(name)) != old:
                     old, new = latest, self._changed(name, latest, change)
-                if drop_empty and old and not new and not (self.root / name).is_symlink():
+                if drop_empty and old and not plain(new) and not (self.root / name).is_symlink():
                     (self.root / name).unlink()
                     return plain(old), ""
                 if new == old or self._replace(name, old, new):

@@ -9,7 +9,7 @@ from mnemo.config.home import Home
 from mnemo.config.settings import SettingsFile
 from mnemo.core import clock
 from mnemo.core.errors import EditedMeanwhileError, MnemoError
-from mnemo.core.model import DEFAULT_USER, Kind, Outcome, Proposal
+from mnemo.core.model import Kind, Outcome, Proposal
 from mnemo.core.text import counted
 from mnemo.db.database import Database
 from mnemo.db.documents import DocumentEdits
@@ -125,8 +125,7 @@ class Documents:
     def require_editable(self, document: Document) -> None:
         if problem := self.settings.problem:
             raise MnemoError(f"{problem}; no document is changed until that is mended, as it may name other files")
-        admins = (DEFAULT_USER, *(name.strip().lower() for name in self.settings.current.admins))
-        if document.name == SOUL and self.db.user not in admins:
+        if document.name == SOUL and not self.settings.current.is_admin(self.db.user):
             raise MnemoError(f"only an administrator can change {SOUL}, since all of the agent's users share it")
 
     def make(self, document: Document, edit: Edit, by_agent: bool = False) -> Outcome:

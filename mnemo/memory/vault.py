@@ -11,11 +11,11 @@ from mnemo.core.errors import LockedError, MnemoError
 from mnemo.core.model import Outcome
 from mnemo.core.text import digest, shorten
 from mnemo.db.database import Database
+from mnemo.db.scopes import ALSO_IN_KEYRING, NOT_IN_KEYRING, ONLY_IN_KEYRING
 
 PASSPHRASE_VARIABLE = "MNEMO_PASSPHRASE"
 SHORTEST_PASSPHRASE = 8
 _SERVICE = "mnemo"
-_NOT_THERE, _REMEMBERED, _ONLY_THERE = range(3)  # whether the system keyring holds the passphrase
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,9 @@ class Vault:
             if db.scope.state().wrapped_key != before.wrapped_key:
                 raise MnemoError("another program has just set the key up")
             db.scope.set(
-                wrapped_key=wrapped, in_keyring=_ONLY_THERE if passphrase is None else _NOT_THERE, unsettled=True
+                wrapped_key=wrapped,
+                in_keyring=ONLY_IN_KEYRING if passphrase is None else NOT_IN_KEYRING,
+                unsettled=True,
             )
             if before.wrapped_key:
                 db.purge_after_commit()  # the backups would still open with the old passphrase
@@ -93,19 +95,19 @@ class Vault:
         if remember and not state.in_keyring:
             with _keyring() as keyring:
                 keyring.set_password(_SERVICE, _entry(state.wrapped_key), passphrase)
-            db.scope.set(in_keyring=_REMEMBERED)
+            db.scope.set(in_keyring=ALSO_IN_KEYRING)
         return Outcome("Unlocked, until `mnemo lock`" if remember else "Unlocked", None)
 
     def lock(self) -> Outcome:
         db, state = self._db, self._db.scope.state()
-        if state.in_keyring == _ONLY_THERE:
+        if state.in_keyring == ONLY_IN_KEYRING:
             raise MnemoError(
                 "only the keyring holds this key: give it a passphrase first, with `mnemo encryption setup`"
             )
         if state.wrapped_key and state.in_keyring:
             self._drop_from_keyring(state.wrapped_key)
-            db.scope.set(in_keyring=_NOT_THERE)
-        db.cipher, self._tried = None, (state.wrapped_key, _NOT_THERE)
+            db.scope.set(in_keyring=NOT_IN_KEYRING)
+        db.cipher, self._tried = None, (state.wrapped_key, NOT_IN_KEYRING)
         return Outcome("Locked", None)
 
     def require_key(self) -> None:

@@ -1,5 +1,6 @@
 """Chooses what an agent is told: the pins, and what bears on its prompt."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -82,7 +83,7 @@ class Recall:
             choice, pins = _Choice([note for note in db.notes.get(ids) if not situation.is_over(note)]), []
             choice.why = {ref_of(note): "its key" for note in choice.wanted}
         else:
-            choice = self._relevant(query, where, situation)
+            choice = self._relevant(query, where, situation, given)
             pins = db.notes.get(db.selector.pinned(selection, _MOST_LISTED))
             pins = [pin for pin in pins if not situation.is_over(pin)]
             style = f"style:{situation.channel.name}"
@@ -97,7 +98,7 @@ class Recall:
             db.notes.count_use([note.id for note in recalled.notes])
         return recalled
 
-    def _relevant(self, query: str, where: Where, situation: Situation) -> _Choice:
+    def _relevant(self, query: str, where: Where, situation: Situation, given: Collection[str]) -> _Choice:
         choice = _Choice()
         if CHATTER.issuperset(telling(Query.parse(query).words)):
             return choice
@@ -112,7 +113,7 @@ class Recall:
                 elif reason := barred.get(ref) or (situation.bars(item) if most else "better ones came first"):
                     choice.left_out[ref] = reason
                 else:
-                    most -= 1
+                    most -= ref not in given
                     choice.wanted.append(item)
                     choice.why[ref] = hit.summary
 
@@ -127,6 +128,8 @@ class Recall:
         for message in messages:
             if message.text.casefold() in seen:
                 barred[message.ref] = "it only repeats the prompt, or another message"
+            elif message.text.endswith("?") and not re.search(r"[.!\n]\s", message.text):
+                barred[message.ref] = "it only asks"
             seen.add(message.text.casefold())
         for _, source in db.proposals.drawn_from(refs, [Decision.OUTDATED]):
             barred[refs[source]] = "something newer was said"

@@ -34,6 +34,7 @@ class Finder:
         self._db, self._meaning = db, meaning
         self._notes, self._messages = NoteRanker(db), MessageRanker(db)
         self._lock = threading.Lock()  # the rankers keep what they have loaded
+        self._is_warm = False
 
     def search(self, text: str, where: Where, notes: int, messages: int, typing: bool = False) -> Found:
         """At most so many of each. With `typing`, the last word may be unfinished."""
@@ -43,6 +44,8 @@ class Finder:
         selection = select(db, where)
         if not query.text:
             return Found()
+        if messages and not self._is_warm:
+            self._warm_up()
         encoder = self._encoder(query)
         with self._lock, db.reading():
             note_hits = self._rank_notes(query, encoder, db.selector.notes(selection), notes) if notes else []
@@ -61,6 +64,15 @@ class Finder:
         encoder = self._encoder(query)
         with self._lock, self._db.reading():
             return self._rank_notes(query, encoder, self._db.selector.notes_in_view(view), limit) if query.text else []
+
+    def _warm_up(self) -> None:
+        """The model and the store load side by side; both spend much of that time outside Python."""
+        loading = threading.Thread(target=self._meaning.encoder, daemon=True)
+        loading.start()
+        with self._lock, self._db.reading():
+            self._messages.load(self._meaning.identity())
+        loading.join()
+        self._is_warm = True
 
     def _rank_notes(self, query: Query, encoder: Encoder | None, allowed: str, limit: int) -> list[Hit]:
         if not allowed:

@@ -67,6 +67,13 @@ class Meaning:
         except MnemoError:
             return None
 
+    def identity(self) -> str | None:
+        """Of the model, without loading it."""
+        try:
+            return self._files().identity
+        except MnemoError:
+            return None
+
     def download(self, on_progress: Callable[[int, int], None]) -> None:
         """Fetches the model unless it is here already."""
         if files.is_hub_name(self._model) and not self._find():

@@ -54,6 +54,10 @@ class MessageRanker:
         self._timeline = Timeline(db)
         self._vectors = Vectors(db, "message")
 
+    def load(self, model: str | None) -> None:
+        self._timeline.refresh()
+        self._vectors.refresh(model)
+
     def understand(self, query: Query) -> Question:
         """People rarely say their own name, or the date that it is, so those words leave the query."""
         line = self._timeline

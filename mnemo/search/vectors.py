@@ -20,7 +20,7 @@ class Vectors:
     def similarities(self, encoder: Encoder, query: Vector, find_rows: RowFinder, rows: int) -> Array:
         """For each row, how like the query its best piece is: 0 for unrelated, and 1 for the same."""
         best = np.full(rows + 1, UNKNOWN, np.float32)  # the extra one takes the pieces of no row
-        self._refresh(encoder)
+        self.refresh(encoder.identity)
         if self._blocks:
             cosines = np.concatenate([block.astype(np.float32) @ query for block in self._blocks]) * self._scales
             alike = np.maximum((cosines - encoder.baseline) / (1 - encoder.baseline), -0.99)
@@ -32,9 +32,9 @@ class Vectors:
         self._blocks: list[Array] = []
         self._owners, self._scales = np.zeros(0, np.int64), np.zeros(0, np.float32)
 
-    def _refresh(self, encoder: Encoder) -> None:
+    def refresh(self, wanted: str | None) -> None:
         table = self._db.vectors
-        model = encoder.identity if table.model() == encoder.identity else None
+        model = wanted if table.model() == wanted else None
         if (model, table.epoch()) != self._source:
             self._forget((model, table.epoch()))
         if model is None or (newest := table.newest(self._kind)) <= self._newest:
