@@ -80,7 +80,13 @@ class SettingsFile:
         for name, value in values.items():
             if cause := _fault(name, value):
                 raise MnemoError(cause)
-            document[next((spelt for spelt in document if spelt.lower() == name), name)] = value
+            spelt = next((each for each in document if each.lower() == name), name)
+            if isinstance(value, dict) and isinstance(table := document.get(spelt), dict):
+                for gone in table.keys() - value.keys():
+                    del table[gone]
+                table.update({key: new for key, new in value.items() if table.get(key) != new})
+            else:
+                document[spelt] = value
         parse_settings(self.path, after := tomlkit.dumps(document))
         replace_text(self.path, after)
 

@@ -34,7 +34,10 @@ class Cipher:
     def wrap(self, passphrase: str) -> str:
         salt = secrets.token_bytes(16)
         wrapped = _from_passphrase(passphrase, salt, _COST).encrypt(self._key, None)
-        return json.dumps({"salt": salt.hex(), "cost": _COST, "key": wrapped.hex()})
+        return json.dumps({"salt": salt.hex(), "cost": _COST, "key": wrapped.hex(), "proof": self.seal("").hex()})
+
+    def is_wrapped_in(self, wrapped: str | None) -> bool:
+        return wrapped is not None and json.loads(wrapped)["proof"] == self.seal("").hex()
 
     @classmethod
     def unwrap(cls, wrapped: str, passphrase: str) -> "Cipher":

@@ -124,6 +124,8 @@ class Vault:
     def catch_up(self) -> None:
         """Takes the key from the environment or the keyring, and follows what other processes lock and unlock."""
         db, state = self._db, self._db.scope.state()
+        if db.cipher and not db.cipher.is_wrapped_in(state.wrapped_key):  # a restore has brought another key, or none
+            db.cipher = None
         if state.wrapped_key and self._tried != (now := (state.wrapped_key, state.in_keyring)):
             self._tried = now
             if self._from_keyring and not state.in_keyring:

@@ -6,6 +6,7 @@ from helpers import files_holding, import_records, run, run_json, said, sql, tex
 from mnemo import MergeRequest, MnemoError, Store
 from mnemo.core.errors import LockedError
 from mnemo.db import cipher
+from mnemo.memory.backups import restore_backup
 
 PASSPHRASE = "correct horse"
 
@@ -126,6 +127,15 @@ def test_a_new_passphrase_replaces_the_old(vault, locked):
         locked.vault.unlock(PASSPHRASE)
     locked.vault.unlock("battery staple")
     assert locked.search("narwhals").notes
+
+
+def test_a_key_that_a_restore_took_away_is_not_used(store):
+    store.home.channels().write_text("channels:\n  work: {encryption: true}\n")
+    store.back_up()
+    store.vault.set_up(PASSPHRASE)
+    restore_backup(store.home)
+    with pytest.raises(LockedError):
+        store.remember("Narwhals", channel="work")
 
 
 class MemoryKeyring(keyring.backend.KeyringBackend):
