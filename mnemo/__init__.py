@@ -4,17 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mnemo.core.errors import MnemoError, NotFoundError, StorageError
+    from mnemo.core.errors import HeldForReviewError, LockedError, MnemoError, NotFoundError, NotKeptError, StorageError
     from mnemo.core.model import Channel, Message, Note, Order, Proposal, State, View, Where
     from mnemo.memory.merge import MergeRequest
     from mnemo.store import Store
 
 __all__ = [
     "Channel",
+    "HeldForReviewError",
+    "LockedError",
     "MergeRequest",
     "Message",
     "MnemoError",
     "NotFoundError",
+    "NotKeptError",
     "Note",
     "Order",
     "Proposal",

@@ -15,7 +15,21 @@ from driving import NARROW, WIDE  # noqa: E402
 from scenes import act  # noqa: E402
 
 PICTURES = [
-    *((scene, WIDE) for scene in ("memories", "review", "merge-conflicts", "theme-light", "theme-high-contrast")),
+    *(
+        (scene, WIDE)
+        for scene in (
+            "memories",
+            "review",
+            "sources",
+            "soul",
+            "profile",
+            "analytics",
+            "agents",
+            "merge-conflicts",
+            "theme-light",
+            "theme-high-contrast",
+        )
+    ),
     *((scene, NARROW) for scene in ("memories", "review", "merge-preview")),
 ]
 

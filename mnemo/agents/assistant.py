@@ -144,12 +144,7 @@ class Assistant:
         from mnemo.agents.briefing import Briefing
 
         self._require_on()
-        if not self.visitor:
-            return Briefing(self._db, self._settings, self).opening()
-        context = Context(self._settings.current.opening_budget)  # a briefing would tell them the owner's counts
-        for heading, text in self.documents.opening():
-            context.add(heading, text)
-        return self.recall(context=context).context
+        return Briefing(self._db, self._settings, self).opening()
 
     def query_source(
         self,

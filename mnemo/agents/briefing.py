@@ -28,7 +28,8 @@ class Briefing:
         if self._assistant.why_off():
             return ""
         briefed, context = self._briefed(), Context(min(self._settings.current.opening_budget, MOST_TOKENS))
-        context.add("In store", self._counts())
+        if not self._assistant.visitor:
+            context.add("In store", self._counts())
         pieces = {f"document:{digest(*piece)}": piece for piece in self._assistant.documents.opening()}
         new = [piece for ref, piece in pieces.items() if ref not in briefed.given]
         with context.sparing(int(context.room * _PINS_SHARE)):
@@ -53,7 +54,9 @@ class Briefing:
         return self._briefed().asked == digest(command)
 
     def waiting(self) -> str:
-        """Empty if nothing does."""
+        """Empty if nothing does, or a guest is talking."""
+        if self._assistant.visitor:
+            return ""
         shares = len(self._db.proposals.waiting_ids(kind=Kind.SHARE))
         others = self._db.proposals.count_waiting() - shares
         parts = [counted(others, "proposal")] * bool(others) + [f"{counted(shares, 'suggestion')} to share"] * bool(

@@ -76,9 +76,6 @@ class Kind(StrEnum):
     TRAIT = "trait"  # changes SOUL.md
 
 
-ONE_BY_ONE = (Kind.FLAGGED, Kind.SHARE)  # never part of "accept all"
-
-
 class Work(StrEnum):
     """The kinds of change that are looked for in the journal."""
 
@@ -229,8 +226,8 @@ class Proposal:
 
     @property
     def needs_a_look(self) -> bool:
-        """Flagged text, and a suggestion to share, are never part of accepting everything."""
-        return self.kind in ONE_BY_ONE or (self.kind in (Kind.PROFILE, Kind.TRAIT) and self.reason is not None)
+        """Accepting everything leaves out what is flagged, would be shared, or would bring back an older fact."""
+        return self.reason is not None and self.kind not in (Kind.NOTE, Kind.DUPLICATE, Kind.REPLACEMENT)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Puts a backup in the place of the store, which may be too damaged to open."""
 
+import json
 import shutil
 import tempfile
 from contextlib import closing
@@ -32,7 +33,11 @@ def restore(database: Path, name: str | None) -> tuple[Path, Path | None]:
             if not _is_sound(copy):
                 raise StorageError(f"the backup {chosen.name} is damaged; `mnemo backups` lists the others")
             migrate(copy)
-            if database.exists() and _is_sound(live):
+            is_sound = database.exists() and _is_sound(live)
+            valid = live.column("SELECT hash FROM token") if is_sound and _is_current(live, copy) else []
+            # A token that was revoked since the backup must not work again.
+            copy.run("DELETE FROM token WHERE hash NOT IN (SELECT value FROM json_each(?))", json.dumps(valid))
+            if is_sound:
                 kept = backups.back_up(live, _SET_ASIDE, whole=True)
                 _carry_counters(live, copy)
                 copy.copy_to(live)
@@ -61,6 +66,10 @@ def _choose(database: Path, name: str | None) -> Path:
 
 def _is_sound(sql: Connection) -> bool:
     return not damage(sql) and bool(sql.value("PRAGMA user_version"))
+
+
+def _is_current(live: Connection, copy: Connection) -> bool:
+    return bool(live.value("PRAGMA user_version") == copy.value("PRAGMA user_version"))
 
 
 def _carry_counters(live: Connection, copy: Connection) -> None:

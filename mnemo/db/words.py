@@ -11,6 +11,7 @@ from mnemo.db.connection import Connection, Row, ScopedTables
 from mnemo.db.sealed_words import SealedWords
 
 Kind = Literal["note", "message"]
+_COMMON = 200  # rows
 _SEARCHED = {"note": "text || ' ' || coalesce(key, '')", "message": "text"}
 
 
@@ -26,9 +27,16 @@ class WordIndex(ScopedTables):
         """This scope's rows, in any state, that share the most telling words with a text. None is encrypted."""
         query = f"""
             SELECT id FROM {kind}_words(?) AS found CROSS JOIN {kind} ON id = found.rowid
-            WHERE scope = ? ORDER BY found.rank LIMIT ?
+            WHERE scope = ? ORDER BY {{}} LIMIT ?
         """
-        return self._sql.column(query, " OR ".join(map(_quoted, terms)), self._scope, limit) if terms else []
+        # Ranking all the rows that hold a common word would cost more with every row, and tell little.
+        holders = f"SELECT count(*) FROM (SELECT 1 FROM {kind}_words(?) LIMIT {_COMMON})"
+        rare = [term for term in map(_quoted, terms) if self._sql.value(holders, term) < _COMMON]
+        found = self._sql.column(query.format("found.rank"), " OR ".join(rare), self._scope, limit) if rare else []
+        if len(rare) < len(terms):
+            with_all = query.format("found.rowid DESC")
+            found += self._sql.column(with_all, " ".join(map(_quoted, terms)), self._scope, limit)
+        return found
 
     def with_any(self, kind: Kind, terms: Sequence[str]) -> str:
         return self._matching(kind, " OR ".join(map(_quoted, terms)))

@@ -8,6 +8,7 @@ from mnemo.core.text import counted
 from mnemo.core.words import query_terms
 from mnemo.db.database import Database
 from mnemo.db.vectors import KINDS
+from mnemo.facts import gist
 from mnemo.memory.conversations import find_conversation
 from mnemo.memory.notes import find_notes
 from mnemo.memory.published import what_stays
@@ -64,6 +65,8 @@ class Eraser:
             texts = {_wording(note) for note in db.notes.get(plan.notes[:_CHECKED]) if note.text != LOCKED}
             messages = plan.messages + plan.sources if with_sources else plan.messages
             summary = f"Erased {plan.describe(with_sources)}{plan.stays}"
+            sealed = {channel.name for channel in db.channels.all() if channel.encrypted}
+            db.erasure.bury(gist(note.text) for note in db.notes.get(plan.notes) if note.channel not in sealed)
             db.erasure.erase_notes(plan.notes)
             db.erasure.erase_messages(messages)
             db.erasure.drop_emptied_changes()

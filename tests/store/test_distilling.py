@@ -10,7 +10,6 @@ from mnemo.core import clock
 
 TABS = "I prefer tabs over spaces."
 LISBON, PORTO = "I live in Lisbon.", "I moved to Porto."
-NO_GIST = pytest.mark.xfail(strict=True, reason="the eraser does not bury facts.gist yet")
 
 
 def month(number):
@@ -131,7 +130,7 @@ def test_one_project_does_not_revise_another(store):
     assert sorted(note.channel for note in store.list()) == ["alpha", "beta"]
 
 
-@pytest.mark.parametrize("fate", ["rejected", "forgotten", pytest.param("erased", marks=NO_GIST)])
+@pytest.mark.parametrize("fate", ["rejected", "forgotten", "erased"])
 @pytest.mark.parametrize(
     ("first", "again"), [(TABS, "I really prefer tabs to spaces"), (LISBON, "I'm based in Lisbon")]
 )

@@ -142,6 +142,14 @@ def test_restoring_under_an_open_store_reuses_no_id_and_can_be_taken_back(store,
     assert texts(store.list()) == ["After", "Before", "Narwhals"]
 
 
+def test_a_restore_does_not_revive_a_revoked_token(store):
+    kept, revoked = store.tokens.create()[0], store.tokens.create()[0]
+    store.back_up()
+    store.tokens.revoke(revoked.id)
+    restore_backup(store.home)
+    assert store.tokens.list() == [kept]
+
+
 def test_doctor_names_damage_and_restore_recovers(home):
     with Store.open(home) as store:
         store.remember("Before")

@@ -9,7 +9,6 @@ from textual.widget import Widget
 
 from mnemo.core.errors import MnemoError
 from mnemo.core.model import Outcome
-from mnemo.core.text import printable
 from mnemo.documents.page import gist
 from mnemo.documents.profile import Profile, Row, Section
 from mnemo.memory.document_places import Document
@@ -149,18 +148,15 @@ class ProfilePane(DocumentPane):
     async def _row_form(
         self, title: str, section: Section, values: dict[str, str], change: Callable[[dict[str, str]], Outcome]
     ) -> None:
-        # The file names its own columns, and a form reads a bracket in a label as markup.
-        labels = {name: printable(name).replace("[", "［") for name in section.columns}
         key_column = section.columns[0]
 
-        async def save(typed: dict[str, str]) -> None:
-            new = {name: typed[label] for name, label in labels.items()}
+        async def save(new: dict[str, str]) -> None:
             await self.desk.change(partial(change, new))
             self._point_at(section.name, new[key_column].strip().lower())
 
         fields = [
-            Field(label, values.get(name, ""), long=name == section.columns[-1] or "\n" in values.get(name, ""))
-            for name, label in labels.items()
+            Field(name, values.get(name, ""), long=name == section.columns[-1] or "\n" in values.get(name, ""))
+            for name in section.columns
         ]
         await (form := Form(self.desk, title, fields, save)).open()
         if values:

@@ -1,5 +1,6 @@
 """The queue, over the chosen proposal and the dialogue that it came from."""
 
+from collections import Counter
 from functools import partial
 
 from rich.text import Text
@@ -8,7 +9,7 @@ from textual.containers import Horizontal
 
 from mnemo.core import phrases
 from mnemo.core.errors import MnemoError, NotFoundError
-from mnemo.core.model import ONE_BY_ONE, Kind, Proposal
+from mnemo.core.model import Kind, Proposal
 from mnemo.core.text import counted
 from mnemo.memory.review import ProposalDetail
 from mnemo.tui.desk import Desk
@@ -93,13 +94,17 @@ class ReviewPane(ListPane):
         async def accept(some: list[int]) -> None:
             await self.desk.change(partial(review.accept, self.take(some)))
 
-        flagged, shares = (set(ids).intersection(review.ids(kind)) for kind in ONE_BY_ONE)
-        if not self.rows.marks or not (flagged or shares):
+        waiting = await self.desk.read(review.waiting) if self.rows.marks else []
+        doubtful = {each.id: each.kind for each in waiting if each.id in self.rows.marks and each.needs_a_look}
+        if not doubtful.keys() & ids:
             await accept(ids)
             return
-        effects = [f"save {counted(len(flagged), 'text')} flagged as prompt injection"] * bool(flagged)
-        effects += [f"share {counted(len(shares), 'note')} with every user"] * bool(shares)
-        rest = [each for each in ids if each not in flagged and each not in shares]
+        kinds = Counter(doubtful.values())
+        shares, older = kinds.pop(Kind.SHARE, 0), kinds.pop(Kind.REVISION, 0)
+        effects = [f"save {counted(kinds.total(), 'text')} flagged as prompt injection"] * bool(kinds)
+        effects += [f"share {counted(shares, 'note')} with every user"] * bool(shares)
+        effects += [f"revise {counted(older, 'note')} with something said earlier"] * bool(older)
+        rest = [each for each in ids if each not in doubtful]
         choices = [Choice(f"Accept only the other {len(rest):,}", partial(accept, rest))] * bool(rest)
         choices += [CANCEL, Choice(f"Accept all {len(ids):,}", partial(accept, ids))]
         question = plain(f"Accepting all that is marked would {' and '.join(effects)}.")
