@@ -7,6 +7,7 @@ import json
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,7 @@ from measure import MNEMO, finish, report, seconds
 from mnemo import Store, View
 
 QUERIES, CALLS, LAUNCHES = 200, 20, 5
+DISTIL_SECONDS = 10
 
 
 def messages(count: int) -> Iterator[dict[str, str]]:
@@ -67,6 +69,9 @@ def time_api(store: Store) -> None:
     }
     for name, feature in features.items():
         report(f"api: {name}", [seconds(partial(feature, turn)) for turn in range(CALLS)])
+    started = time.perf_counter()
+    read = store.distill(lambda: time.perf_counter() - started > DISTIL_SECONDS).messages
+    print(f"api: distil {read / (time.perf_counter() - started):,.0f} of the user's messages a second")
 
 
 def time_commands(home: Path) -> None:
@@ -88,7 +93,6 @@ def time_commands(home: Path) -> None:
         run(command, *[command.split()] * LAUNCHES)
     export = f"export {home.with_name('notes.csv')}"
     for command in (
-        "distill",
         "consolidate",
         "doctor",
         "backups --now",

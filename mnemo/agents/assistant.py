@@ -69,7 +69,7 @@ class Assistant:
         if self.visitor and self._settings.problem:  # the broken line may be the guest filter
             return "memory is off for guests while the owner's settings are broken"
         identity = conversation_identity(occasion.app or "", occasion.conversation or "")
-        return "this conversation is private" if self._db.erasure.erased([identity]) else why_off(self._db)
+        return "this conversation is private" if self._db.erasure.excluded([identity]) else why_off(self._db)
 
     @property
     def documents(self) -> "AgentDocuments":

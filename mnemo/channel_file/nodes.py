@@ -1,5 +1,6 @@
 """YAML with every value still a string, and with its line, so that an error can say where it is."""
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -33,7 +34,7 @@ class Node:
             mark = error.problem_mark or error.context_mark
             line, cause = mark.line + 1 if mark else 1, f"{error.problem} ({error.context})".removesuffix(" (None)")
             if mark and "cannot start any token" in cause:
-                word = text[mark.index :].split("\n")[0].rstrip()
+                word = re.split(r"[\r\n,\]}]| #", text[mark.index :][:200])[0].rstrip()
                 cause = "indent with spaces, not tabs" if word[:1] in "\t" else f'write "{shorten(word, 40)}" in quotes'
             raise MnemoError(f"{path}, line {line}: {cause}") from None
         except yaml.reader.ReaderError as error:
@@ -53,6 +54,10 @@ class Node:
     @property
     def is_list(self) -> bool:
         return isinstance(self.node, yaml.SequenceNode)
+
+    @property
+    def is_quoted(self) -> bool:
+        return bool(self.node.style)
 
     @property
     def is_table(self) -> bool:

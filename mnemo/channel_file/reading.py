@@ -120,6 +120,8 @@ def _rule(node: Node, *effects: str, route_to: str | None = None) -> Rule:
 
 def _test(name: str, node: Node) -> list[str]:
     words = [each.word() for each in _rule_nodes(node)] or [node.word()]
+    if name != "if_matches" and not node.is_list and not node.is_quoted:
+        words = values.items(words[0]) or words  # as with keywords
     if not all(word.strip() for word in words):
         raise MnemoError(f"{name} cannot be blank")
     if name == "if_matches":

@@ -142,12 +142,10 @@ def doctor(session: Session, as_json: bool) -> None:
         findings = [*(("damage", line) for line in damage), *(("problem", line) for line in problems)]
         show_facts([("home", home.path), *(findings or [("store", "sound")]), ("search", meaning or "unknown")])
     if damage:
-        cure = (
-            ""
-            if "mnemo restore" in damage[0] or "newer mnemo" in damage[0]
-            else "; `mnemo restore` brings back a backup"
-        )
-        say(f"mnemo: the store cannot be trusted: {damage[0]}{cure}")
+        # A full or read-only disk is no reason to go back to a backup.
+        is_about_the_file = str(home.database) in damage[0]
+        cure = "" if is_about_the_file else "; the store is damaged, and `mnemo restore` brings back a backup"
+        say(f"mnemo: {damage[0]}{cure}")
         sys.exit(1)
 
 

@@ -34,10 +34,10 @@ class Tree(click.Group):
         """In a terminal, a command that meets a locked channel asks for the passphrase and runs again."""
         try:
             return super().main(*arguments, **options)
-        except LockedError:
+        except LockedError as error:
             from mnemo.memory.vault import PASSPHRASE_VARIABLE
 
-            if not sys.stdin.isatty() or PASSPHRASE_VARIABLE in os.environ:
+            if not (error.has_key and sys.stdin.isatty()) or PASSPHRASE_VARIABLE in os.environ:
                 raise
             try:
                 os.environ[PASSPHRASE_VARIABLE] = click.prompt("Passphrase", hide_input=True, err=True)

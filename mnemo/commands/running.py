@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from mnemo.commands.model import Command, Conversation, Reply, Verb
 from mnemo.commands.parsing import EXPORT_FORMATS
 from mnemo.commands.recalling import recall
-from mnemo.config.home import file_name
+from mnemo.config.home import expand, file_name
 from mnemo.core import clock, phrases
 from mnemo.core.errors import MnemoError
 from mnemo.core.model import Outcome, State
@@ -87,8 +87,8 @@ def _routing(store: "Store") -> str:
 
 
 def _export(store: "Store", kind: str, channel: str | None) -> Reply:
-    """Under the home, since the working folder may be a repository that others read."""
-    folder = store.home.of_user(store.agent, store.user) / "exports"
+    """Not in the working folder, which others may read, nor in mnemo's home, where no erased text may stay."""
+    folder = expand("~/mnemo-exports")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     stem = f"{file_name(channel or 'mnemo')}-{clock.local_now():%Y-%m-%d}"
     paths = (folder / f"{stem}-{number}{EXPORT_FORMATS[kind]}" for number in count(1))

@@ -2,7 +2,6 @@
 
 import os
 import stat
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -38,6 +37,8 @@ def replace_text(path: Path, text: str, *, keep_mode: bool = False, only_if: Cal
 
     `only_if` is asked just before the new text takes the place of the old; the result says whether it did.
     """
+    import tempfile  # slow to import, and most commands only read
+
     target = path.resolve()
     try:
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

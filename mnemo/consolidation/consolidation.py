@@ -8,7 +8,6 @@ from mnemo.core.errors import MnemoError
 from mnemo.core.model import Change, Note, State, Work
 from mnemo.core.text import counted
 from mnemo.db.database import Database
-from mnemo.db.tidying import Tidying
 from mnemo.gate.policy import why_off
 from mnemo.memory.history import Undone, find_undoable
 from mnemo.search.meaning import Meaning
@@ -37,17 +36,20 @@ class Consolidation:
         """`allow` raises if the caller may not see or change this scope."""
         self._db, self._settings, self._meaning, self._allow = db, settings, meaning, allow
 
-    def has_work(self) -> bool:
-        return bool(self._db.tables(Tidying).changed(self._with_model(), limit=1))
-
     def run(
-        self, cancelled: Callable[[], bool] = lambda: False, on_progress: Callable[[str], None] = lambda _: None
+        self,
+        cancelled: Callable[[], bool] = lambda: False,
+        on_progress: Callable[[str], None] = lambda _: None,
+        gently: bool = False,
     ) -> Consolidated:
+        """It embeds new notes first, unless `gently`: then they wait for the next night."""
         from mnemo.consolidation.consolidator import Consolidator
 
         self._allow()
         if off := why_off(self._db):
             raise MnemoError(off)
+        if not gently and self._with_model() and self._db.vectors.due("note", 1):
+            self._meaning.fill(cancelled, lambda _: on_progress("embedding new notes"), kinds=["note"])
         night = Consolidator(self._db, self._settings.current, self._with_model(), cancelled)
         night.run(on_progress)
         done = self._report(self._db.journal.get(night.change or 0)) or Consolidated("Nothing needed merging")

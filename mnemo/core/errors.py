@@ -16,8 +16,10 @@ class EditedMeanwhileError(MnemoError):
 class LockedError(MnemoError):
     """It needs the key of the encrypted channels."""
 
-    def __init__(self, what: str = "an encrypted channel") -> None:
-        super().__init__(f"{what} is locked: `mnemo unlock` or MNEMO_PASSPHRASE opens it")
+    def __init__(self, what: str = "an encrypted channel", has_key: bool = True) -> None:
+        cure = "`mnemo unlock` or MNEMO_PASSPHRASE opens it" if has_key else "`mnemo encryption setup` makes its key"
+        super().__init__(f"{what} is locked: {cure}")
+        self.has_key = has_key
 
 
 class NotKeptError(MnemoError):
@@ -25,7 +27,7 @@ class NotKeptError(MnemoError):
 
 
 class HeldForReviewError(MnemoError):
-    """The text looked like prompt injection. It waits in Review instead of being a note."""
+    """The text waits in Review: it looked like prompt injection, or an agent would have changed a pinned note."""
 
 
 class StorageError(MnemoError):

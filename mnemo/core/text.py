@@ -53,4 +53,6 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     """The end of an error message about a misspelt word."""
     from difflib import get_close_matches
 
-    return "".join(f"; did you mean {close}?" for close in get_close_matches(word, list(known), n=1))
+    known = list(known)
+    close = get_close_matches(word, known, n=1) or [each for each in known if word and each.startswith(word.lower())]
+    return f"; did you mean {close[0]}?" if close else ""

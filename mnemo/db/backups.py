@@ -12,6 +12,7 @@ from mnemo.db.connection import Connection
 from mnemo.db.erasure import Erasure
 
 DAILY = "daily"
+_SLACK = 60_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +34,14 @@ def new_path(database: Path, label: str) -> Path:
 
 
 def list_backups(database: Path) -> list[Backup]:
-    """The newest first."""
+    """The newest first. One from the future was made by a clock that was wrong, and counts as the oldest."""
     found = []
     for path in folder_of(database).glob("mnemo-*.db"):
         with suppress(ValueError, FileNotFoundError):  # not named by mnemo, or just rotated away
             time = datetime.strptime(f"{path.name[:21]}Z", "mnemo-%Y%m%d-%H%M%S%z")
-            found.append((time, path.stat().st_mtime_ns, Backup(path.name, time, path.stat().st_size)))
-    return [each[2] for each in sorted(found, key=lambda each: each[:2], reverse=True)]
+            is_past = clock.from_datetime(time) <= clock.now() + _SLACK
+            found.append(((is_past, time, path.stat().st_mtime_ns), Backup(path.name, time, path.stat().st_size)))
+    return [backup for _, backup in sorted(found, key=lambda each: each[0], reverse=True)]
 
 
 def back_up(sql: Connection, label: str, whole: bool = False) -> Path:

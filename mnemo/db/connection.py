@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 LOCK_WAIT_SECONDS = 120
 _BRIEF_WAIT_MILLISECONDS = 100
 _MAX_PARAMETERS = 30_000
+OF_THE_SAME_USER = "(SELECT id FROM scope WHERE user = (SELECT user FROM scope WHERE id = ?1))"  # given a scope
 
 _CAUSES = {
     "SQLITE_FULL": "the disk that holds {path} is full",

@@ -38,6 +38,7 @@ class Database:
         self._sql, self.agent, self.user = sql, agent, user
         self._scope = scope = find_scope(sql, agent, user, first_channels)
         readable = [scope, find_scope(sql, agent, EVERYONE, ())]
+        self.writer = self  # whose conditions hold for what is written here
         self.chain = Chain(sql, scope)
         self.channels = ChannelTable(sql, scope)
         self.conversations = ConversationTable(sql, scope)
@@ -66,7 +67,9 @@ class Database:
     @cached_property
     def shared(self) -> "Database":
         """The agent's shared memory, on the same connection, so that one transaction can change both."""
-        return self.sibling(self.agent, EVERYONE)
+        shared = self.sibling(self.agent, EVERYONE)
+        shared.writer = self
+        return shared
 
     def sibling(self, agent: str, user: str, first_channels: FirstChannels = ()) -> "Database":
         return Database(self._sql, agent, user, first_channels)

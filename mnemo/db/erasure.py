@@ -1,12 +1,13 @@
 """Removing rows for good, with their traces in the journal. db/purge.py then cleans the files."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from peewee import fn
 
 from mnemo.db.chain import Chain
-from mnemo.db.connection import Connection, ScopedTables, among, name_of, opened
+from mnemo.db.connection import OF_THE_SAME_USER, Connection, ScopedTables, among, name_of, opened
 from mnemo.db.tables import (
     Change,
     Conversation,
@@ -30,6 +31,14 @@ class Erasure(ScopedTables):
     def erased(self, digests: Iterable[int]) -> set[int]:
         query = Tombstone.select(opened(Tombstone.digest)).where(Tombstone.scope == self._scope)
         return set(self._sql.column(query.where(self._sql.among_secret(Tombstone.digest, digests))))
+
+    def excluded(self, conversations: Iterable[int]) -> set[int]:
+        """A conversation that the user kept from one agent is kept from them all."""
+        query = f"""
+            SELECT digest FROM tombstone WHERE scope IN {OF_THE_SAME_USER}
+                AND digest IN (SELECT value FROM json_each(?2))
+        """
+        return set(self._sql.column(query, self._scope, json.dumps(list(conversations))))
 
     def bury(self, digests: Iterable[object]) -> None:
         rows = [{"scope": self._scope, "digest": digest} for digest in digests if digest is not None]

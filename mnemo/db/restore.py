@@ -13,6 +13,7 @@ from mnemo.db.connection import Connection
 from mnemo.db.migrate import migrate
 
 _SET_ASIDE, _DAMAGED = "before-restore", "damaged"
+_KEPT_ASIDE = 5
 
 
 def damage(sql: Connection) -> list[str]:
@@ -40,8 +41,10 @@ def restore(database: Path, name: str | None) -> tuple[Path, Path | None]:
             if is_sound:
                 kept = backups.back_up(live, _SET_ASIDE, whole=True)
                 _carry_counters(live, copy)
+                if _is_current(live, copy):
+                    _carry_privacy(live, copy)
                 copy.copy_to(live)
-                backups.rotate(database, _SET_ASIDE, 2)
+                backups.rotate(database, _SET_ASIDE, _KEPT_ASIDE)
                 return chosen, kept
             copy.rows("PRAGMA journal_mode = WAL")
         damaged = database.replace(backups.new_path(database, _DAMAGED)) if database.exists() else None
@@ -81,3 +84,20 @@ def _carry_counters(live: Connection, copy: Connection) -> None:
             copy.run(f"INSERT INTO sqlite_sequence SELECT ?1, ?2 WHERE {absent}", table, last)
         for epoch, value in live.rows("SELECT name, value FROM fact WHERE name LIKE '%epoch'"):
             copy.run("UPDATE fact SET value = max(value, ?) + 1 WHERE name = ?", value, epoch)
+
+
+def _carry_privacy(live: Connection, copy: Connection) -> None:
+    """What was to be kept out stays out: its transcript is still on the disk, and may be imported again."""
+    scopes = set(copy.column("SELECT id FROM scope"))
+    with copy.writing():
+        copy.run("DELETE FROM pause")
+        for table in ("pause", "tombstone"):
+            for row in live.rows(f"SELECT * FROM {table}"):
+                if row[0] in scopes:
+                    copy.run(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", *row)
+        for row in live.rows("SELECT enabled, public, sharing, off_since, name FROM agent"):
+            copy.run("UPDATE agent SET enabled = ?, public = ?, sharing = ?, off_since = ? WHERE name = ?", *row)
+        for scope, identity in live.rows("SELECT scope, identity FROM conversation WHERE private"):
+            marked = copy.run("UPDATE conversation SET private = 1 WHERE scope = ? AND identity = ?", scope, identity)
+            if not marked.rowcount and scope in scopes:
+                copy.run("INSERT OR IGNORE INTO tombstone VALUES (?, ?)", scope, identity)

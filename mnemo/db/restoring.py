@@ -132,7 +132,7 @@ class RestoredRows(Chain):
 
     def add_pauses(self, pauses: Iterable[tuple[int, int | None]]) -> None:
         for pause in pauses:
-            self._sql.run("INSERT INTO pause VALUES (?, ?, ?)", self._scope, *pause)
+            self._sql.run("INSERT INTO pause (scope, since, until) VALUES (?, ?, ?)", self._scope, *pause)
 
     def drop_channels(self, ids: Iterable[int]) -> None:
         self._sql.run(Channel.delete().where(among(Channel.id, ids)))

@@ -6,10 +6,11 @@ from dataclasses import dataclass, fields
 from mnemo.core import clock
 from mnemo.core.model import EVERYONE
 from mnemo.core.rules import Rules, load_rules
-from mnemo.db.connection import Connection, ScopedTables
+from mnemo.db.connection import OF_THE_SAME_USER, Connection, ScopedTables
 from mnemo.db.tables import Channel
 
 NOT_IN_KEYRING, ALSO_IN_KEYRING, ONLY_IN_KEYRING = range(3)  # where the passphrase is
+_IN_FORCE = f"(scope = ?1 OR (NOT agent_only AND scope IN {OF_THE_SAME_USER}))"
 _SHARED_CHANNEL = {"name": "shared", "description": "For every user of this agent", "purpose": "default"}
 
 
@@ -61,17 +62,19 @@ class ScopeTable(ScopedTables):
 
     def pauses(self) -> list[tuple[int, int | None]]:
         """When each began and ended, in order."""
-        return self._sql.rows("SELECT since, until FROM pause WHERE scope = ? ORDER BY rowid", self._scope)
+        return self._sql.rows(f"SELECT since, until FROM pause WHERE {_IN_FORCE} ORDER BY rowid", self._scope)
 
     def is_paused(self) -> bool:
-        return bool(self._sql.value("SELECT 1 FROM pause WHERE scope = ? AND until IS NULL", self._scope))
+        return bool(self._sql.value(f"SELECT 1 FROM pause WHERE {_IN_FORCE} AND until IS NULL", self._scope))
 
     def set_paused(self, paused: bool) -> None:
         with self._sql.writing():
             if not paused:
-                self._sql.run("UPDATE pause SET until = ? WHERE scope = ? AND until IS NULL", clock.now(), self._scope)
+                self._sql.run(
+                    f"UPDATE pause SET until = ?2 WHERE {_IN_FORCE} AND until IS NULL", self._scope, clock.now()
+                )
             elif not self.is_paused():
-                self._sql.run("INSERT INTO pause VALUES (?, ?, NULL)", self._scope, clock.now())
+                self._sql.run("INSERT INTO pause (scope, since) VALUES (?, ?)", self._scope, clock.now())
 
     def agents(self) -> list[Agent]:
         rows = self._sql.rows("SELECT name, enabled, public, sharing, auto_accept FROM agent ORDER BY name")
@@ -89,7 +92,7 @@ class ScopeTable(ScopedTables):
         )
         if switches.get("enabled"):
             self._sql.run(
-                "INSERT INTO pause SELECT id, off_since, ? FROM scope JOIN agent ON agent = name"
+                "INSERT INTO pause SELECT id, off_since, ?, 1 FROM scope JOIN agent ON agent = name"
                 " WHERE name = ? AND off_since IS NOT NULL",
                 *(clock.now(), name),
             )

@@ -96,6 +96,8 @@ class Sealing(ScopedTables):
         erasure = Erasure(self._sql, self._scope, bury=False)
         if table is Note:
             erasure.erase_proposals_about(ids)
+            # Should they be decrypted again, consolidation then makes its proposals anew.
+            self._sql.run("DELETE FROM tidied WHERE note IN (SELECT value FROM json_each(?))", str(ids))
         else:
             erasure.erase_proposals_from(parts)
             self._sql.run(Undistilled.delete().where(among(Undistilled.message, parts)))

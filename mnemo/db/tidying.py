@@ -10,15 +10,14 @@ _CHOSEN = "(SELECT value FROM json_each(?))"
 
 
 class Tidying(ScopedTables):
-    def changed(self, embedded_only: bool, limit: int = -1) -> list[tuple[int, int, int]]:
+    def changed(self, embedded_only: bool) -> list[tuple[int, int, int]]:
         """(note, revision, channel)."""
         query = f"""
             SELECT id, note.revision, note.channel FROM note NOT INDEXED LEFT JOIN tidied ON tidied.note = id
             WHERE {_OPEN_TO_IT} AND (tidied.revision IS NOT note.revision OR tidied.channel IS NOT note.channel)
                 AND NOT (? AND id IN note_unembedded)
-            LIMIT ?
         """
-        return self._sql.rows(query, self._scope, embedded_only, limit)
+        return self._sql.rows(query, self._scope, embedded_only)
 
     def mark(self, notes: Sequence[tuple[int, int, int]]) -> None:
         query = """

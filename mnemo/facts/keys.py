@@ -120,7 +120,7 @@ _FORMS: list[tuple[str, str, Callable[[str], bool] | None]] = [
     ("user-name", "(?:my (?:full )?name is|i am called) (.+)", _is_name),
     ("user-nickname", "(?:(?:you can )?call me|i go by|my nickname is) (.+)", _is_name),
     ("user-employer", f"(?:{_WORK} at|my employer is) (.+)", _is_employer),
-    ("user-employer", f"(?:{_WORK} for|i am employed by) (.+)", _is_proper_name),
+    ("user-employer", "i am employed by (.+)", _is_proper_name),  # "I work for Sarah" may name a manager
     ("user-role", f"(?:{_WORK} as an?|my job title is(?: an?)?) (.+)", _is_trade),
     ("user-role", "(?:i am an?|my (?:job|role) is(?: an?)?|i (?:was|got) promoted to) (.+)", _is_job),
     ("user-timezone", rf"(?:my time ?zone is|i am [io]n(?: the)?) ({_ZONE})(?: time(?: ?zone)?)?", None),

@@ -9,6 +9,8 @@ from mnemo.core.errors import MnemoError
 from mnemo.core.text import one_line, shorten, spell_channel, storable
 from mnemo.redaction import redact
 
+AUTO = "auto"
+
 
 def note(text: str) -> str:
     return _prose(text, "a note", limits.NOTE_CHARS)
@@ -48,6 +50,8 @@ def channel_name(text: str) -> str:
     name = spell_channel(text)
     if len(name) > limits.CHANNEL_NAME_CHARS:
         raise MnemoError(f"a channel name can have at most {limits.CHANNEL_NAME_CHARS} characters")
+    if name == AUTO:
+        raise MnemoError(f'"{AUTO}" cannot name a channel: it means that mnemo picks one')
     if redact(text) != text:
         raise MnemoError("that channel name looks like a secret")
     plain = "".join(letter for letter in name if not unicodedata.category(letter).startswith("M"))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from mnemo.core import topics
 from mnemo.core.model import Tier
 from mnemo.core.text import fingerprint
 from mnemo.facts import fact_key
@@ -26,7 +27,7 @@ class Draft:
     @property
     def words(self) -> str:
         """All that its writer chose."""
-        return f"{self.text}\n{self.own_key}" if self.own_key else self.text
+        return "\n".join(filter(None, [self.text, self.own_key, None if self.topic in topics.ALL else self.topic]))
 
 
 def draft(

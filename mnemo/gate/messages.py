@@ -9,6 +9,8 @@ from mnemo.core import clock, limits
 from mnemo.core.errors import MnemoError, NotKeptError
 from mnemo.core.frame import without_echo
 from mnemo.core.incoming import IncomingConversation, IncomingMessage
+from mnemo.core.model import Channel
+from mnemo.core.refs import conversation_ref
 from mnemo.core.text import digest
 from mnemo.db.conversations import NewConversation, NewMessage
 from mnemo.db.database import Database
@@ -40,6 +42,7 @@ class MessageGate:
         self._channel = channel
         self._repeats: Counter[int] = Counter()
         self._added_to: dict[int, IncomingConversation] = {}
+        self.unmoved: set[str] = set()
 
     def admit(self, incoming: IncomingMessage) -> Admitted | None:
         """The slow part, which needs no lock. None for a message that is only an echo of recalled memory."""
@@ -69,7 +72,9 @@ class MessageGate:
         table = self._db.conversations
         identities = [each.message.identity for each in batch]
         known = table.known_messages(identities)
-        erased = self._db.erasure.erased([*identities, *{each.conversation_identity for each in batch}])
+        erased = self._db.erasure.erased(identities) | self._db.erasure.excluded(
+            {each.conversation_identity for each in batch}
+        )
         new: dict[int, Admitted] = {}
         for identity, each in zip(identities, batch, strict=True):
             if identity in known:
@@ -81,7 +86,7 @@ class MessageGate:
         ids = table.known_conversations({each.conversation_identity for each in batch})
         moved = 0
         if self._channel is not None and ids:
-            moved = table.update(change, ids.values(), channel=router.chosen(change, self._channel).channel.id)
+            moved = self._move(change, router, router.chosen(change, self._channel).channel, list(ids.values()))
         openings: dict[int, Admitted] = {}
         for each in new.values():
             if each.conversation_identity not in ids:
@@ -99,6 +104,14 @@ class MessageGate:
                 with suppress(NotKeptError):
                     self._policy.check(title := clean.title(conversation.title), conversation.origin)
                     self._db.conversations.update(change, [conversation_id], title=title)
+
+    def _move(self, change: Recorder, router: Router, target: Channel, ids: list[int]) -> int:
+        """An import never takes a conversation out of a private or an encrypted channel."""
+        guarded = {each.name for each in router.channels if each.guarded and each != target}
+        staying = {each.ref for each in self._db.conversations.get(ids) if each.channel in guarded}
+        self.unmoved |= staying
+        moving = [each for each in ids if conversation_ref(each) not in staying]
+        return self._db.conversations.update(change, moving, channel=target.id)
 
     def _conversation(self, change: Recorder, router: Router, first: Admitted) -> NewConversation:
         incoming = first.conversation

@@ -40,7 +40,7 @@ class NoteGate:
         else:
             route = self.router.by_content(note.text, note.topic, self._origin, self._change)
         if route.channel.encrypted and not self._db.unlocked:
-            raise LockedError(f"channel {route.channel.name}")
+            raise LockedError(f"channel {route.channel.name}", has_key=bool(self._db.scope.state().wrapped_key))
         return route
 
     def save(
@@ -50,7 +50,7 @@ class NoteGate:
         notes = self._db.notes
         if not vouched and self.is_unwanted(note):
             raise NotKeptError("the user has had this forgotten, so only they can save it again")
-        match = notes.outlines([revises.id])[0] if revises else self._match(note, route)
+        match = notes.outlines([revises.id])[0] if revises else self._match(note, route, vouched)
         if match is None:
             return notes.add(self._change, [replace(self._new(note, route, author), vouched=vouched)])[0], Saved.NEW
 
@@ -88,12 +88,23 @@ class NoteGate:
         in_use = any(twin.state == State.ACTIVE for twin in db.notes.with_fingerprints(wanted))
         return not in_use and bool(db.erasure.erased(wanted) or db.notes.forgotten(wanted))
 
+    def pin_at_stake(self, note: Draft, route: Route, revises: Note | None) -> int | None:
+        """The pinned note that saving this would reword. A pin is given in every conversation."""
+        match = self._db.notes.outlines([revises.id])[0] if revises else self._match(note, route, vouched=False)
+        return match.id if match and match.pinned and match.fingerprint != note.fingerprint else None
+
     def needs_review(self, note: Draft) -> bool:
         known = self._db.proposals.with_fingerprint(note.fingerprint) if note.flag else None
         return note.flag is not None and not (known and known.decision == Decision.ACCEPTED)
 
     def queue(
-        self, note: Draft, route: Route, author: Author, reason: str, sources: Sequence[Message] = ()
+        self,
+        note: Draft,
+        route: Route,
+        author: Author,
+        reason: str,
+        sources: Sequence[Message] = (),
+        replaces: int | None = None,
     ) -> tuple[int, bool]:
         """Leaves it to a person. Returns its proposal, and whether that is new."""
         if route.channel.encrypted or self._db.user == EVERYONE:
@@ -110,6 +121,7 @@ class NoteGate:
             kind=Kind.FLAGGED if note.flag else Kind.NOTE,
             author=author,
             reason=reason,
+            replaces=replaces,
             details={"channel": route.channel.id, "tier": note.tier},
         )
         proposal_id = self._db.proposals.add(proposal, self._change)
@@ -141,7 +153,7 @@ class NoteGate:
         notes = [self._new(note, route, Author.IMPORT, _identity(note)) for note, route in routed]
         return self._db.notes.add(self._change, notes)
 
-    def _match(self, note: Draft, route: Route) -> Outline | None:
+    def _match(self, note: Draft, route: Route, vouched: bool) -> Outline | None:
         notes = self._db.notes
         holders = [old for old in notes.with_keys([note.key]) if old.state == State.ACTIVE] if note.key else []
         if note.own_key is None:
@@ -150,6 +162,9 @@ class NoteGate:
         # What is meant for a guarded channel must not revise a note outside it.
         if note.channel is not None or route.channel.guarded:
             holders, twins = ([old for old in some if old.channel == route.channel.id] for some in (holders, twins))
+        elif not vouched:  # nor may an agent learn what is in one by guessing
+            hidden = {channel.id for channel in self.router.channels if channel.guarded}
+            holders, twins = ([old for old in some if old.channel not in hidden] for some in (holders, twins))
         in_use = [old for old in twins if old.state == State.ACTIVE and note.own_key is None]
         return max(
             in_use or holders or twins, key=lambda old: (old.state == State.ACTIVE, old.updated, old.id), default=None

@@ -29,9 +29,9 @@ class Policy:
         db.catch_up()
         if reason := why_off(db):
             raise NotKeptError(reason)
-        if problem := db.scope.state().rules_problem:  # the broken line may be the one that forbids this text
+        if problem := db.writer.scope.state().rules_problem:  # the broken line may be the one that forbids this text
             raise MnemoError(f"{problem}; nothing new is saved until that is mended")
-        self._conditions, self._pauses = db.scope.rules().conditions, db.scope.pauses()
+        self._conditions, self._pauses = db.writer.scope.rules().conditions, db.scope.pauses()
 
     def check(self, text: str, app: str | None = None) -> int | None:
         """Refuses what a condition forbids. Returns the longest retention that a condition gives it, if any does."""

@@ -11,7 +11,7 @@ from mnemo.core.text import shorten, spell_channel, suggestion
 from mnemo.db.database import Database
 from mnemo.db.journal import Recorder
 from mnemo.gate import clean
-from mnemo.gate.matching import applying, has_word
+from mnemo.gate.matching import applying, comparable, has_word
 from mnemo.gate.projects import Project
 
 DEFAULT = "default"
@@ -102,11 +102,11 @@ class Router:
 
     def keyword_matches(self, text: str) -> list[tuple[Channel, list[str]]]:
         """Whole words in any case. The highest priority first, and then the most keywords."""
-        lowered = text.casefold() if self._with_keywords else ""
+        lowered = comparable(text) if self._with_keywords else ""
         found = [
             (channel, words)
             for channel in self._with_keywords
-            if (words := [keyword for keyword in channel.keywords if has_word(lowered, keyword.casefold())])
+            if (words := [keyword for keyword in channel.keywords if has_word(lowered, comparable(keyword))])
         ]
         return sorted(found, key=lambda match: (-match[0].priority, -len(match[1])))
 
@@ -128,7 +128,7 @@ class Router:
     def _of_project(self, project: Project | None, change: Recorder | None) -> Route | None:
         if project and change and not self.has_channel(project):
             names = (project.name if number == 1 else f"{project.name}-{number}" for number in count(1))
-            name = next(name for name in names if self.find(name) is None)
+            name = next(name for name in names if self.find(name) is None and name != clean.AUTO)
             self._add(change, name=name, description="A git project", retention_days=None, purpose=_purpose(project))
         channel = self._open(_purpose(project)) if project else None
         return Route(channel, "with its git project") if channel else None

@@ -68,6 +68,7 @@ class Batch:
     def skipped(self, source: object) -> list[str]:
         lines = [f"{source}{f', line {each.line}' * (each.line != NO_LINE)}: {each.reason}" for each in self._bad]
         lines += [f"{source}: {counted(self._unnamed, 'more bad record')}"] if self._unnamed else []
+        lines += [f"{source}: {ref} stays in its private or encrypted channel" for ref in sorted(self._gate.unmoved)]
         return lines + [f"{source}: {counted(count, 'record')}, as {why}" for why, count in self._left_out.items()]
 
     def _draft(self, note: IncomingNote) -> Draft:

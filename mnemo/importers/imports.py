@@ -1,6 +1,7 @@
 """The ways in for what a person already has: files, folders, a pasted answer, and folders to follow."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -38,7 +39,10 @@ class ImportPreview:
     def summary(self) -> str:
         kinds = [f"{name} ({count:,})" for name, count in self.formats.items()]
         kinds += ["more"] * (self.files > _IDENTIFIED)
-        read = f"Would read {counted(self.files, 'file')}, {self.bytes / 1e6:,.1f} MB" + ": " * bool(kinds)
+        read = (
+            f"Would read {counted(self.files, 'file')}, {max(self.bytes / 1e6, 0.1 * bool(self.files)):,.1f} MB"
+            + ": " * bool(kinds)
+        )
         return read + ", ".join(kinds) + f"; {self.unchanged:,} unchanged" * bool(self.unchanged)
 
 
@@ -73,7 +77,9 @@ class Imports:
         with db.journal.record(work=Work.IMPORT) as change:
             for fact in facts:
                 note = draft(fact)
-                standing = known.standing(note)
+                has_no_subject = re.match(r"(?:Prefers|Likes|Dislikes|Lives|Works|Uses|Has|Is|Wants|Enjoys) ", fact)
+                standing = known.standing(draft(f"The user {fact[0].lower()}{fact[1:]}") if has_no_subject else note)
+                standing = standing if standing.unwanted or standing.in_note else known.standing(note)
                 if standing.unwanted or standing.in_note or (standing.in_proposal and note.flag):
                     report.known += 1
                 elif taken == MOST_PASTED:

@@ -70,7 +70,9 @@ class LiveImports:
 
     def _is_unwanted(self, entry: Watched) -> bool:
         db, identity = self._db, conversation_identity(entry.origin, entry.conversation)
-        return entry.keep_out or db.user == ANONYMOUS or db.scope.agent().public or bool(db.erasure.erased([identity]))
+        return (
+            entry.keep_out or db.user == ANONYMOUS or db.scope.agent().public or bool(db.erasure.excluded([identity]))
+        )
 
     def _has_changed(self, entry: Watched) -> bool:
         return entry.path is not None and stamp(path := Path(entry.path)) not in ("", self._bookmark(path).stamp)

@@ -123,7 +123,7 @@ class Schedule:
 
         for db in (self._db.shared, self._db):
             if not why_off(db):
-                done = Consolidation(db, self._settings, self._meaning).run(run.cancelled, run.tell)
+                done = Consolidation(db, self._settings, self._meaning).run(run.cancelled, run.tell, gently=True)
                 run.done.proposals += done.proposals
                 if done.change and db is self._db:
                     run.done.consolidated = done.change.summary

@@ -68,7 +68,9 @@ class Agents:
             name = self.get(name).name
             if given:
                 self._db.scope.set_agent(name, **given)
-        told = ", ".join(f"{switch} {'on' if value else 'off'}" for switch, value in given.items())
+        told = ", ".join(
+            f"{switch.replace('enabled', 'memory')} {'on' if value else 'off'}" for switch, value in given.items()
+        )
         return Outcome(f"Agent {name}: {told or 'nothing changed'}", None)
 
     def clear(self, name: str | None = None) -> Outcome:

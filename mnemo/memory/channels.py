@@ -34,7 +34,7 @@ class Channels:
         """Sends all new text that names no channel here. None, or "auto", leaves it to the rules again."""
         with self._db.writing():
             router = Router(self._db)
-            if name is None or (name.strip().lower() == "auto" and not router.find(name)):
+            if name is None or name.strip().lower() == clean.AUTO:
                 self._db.scope.set(active_channel=None)
                 return Outcome("New text is routed by its content", None)
             if (channel := router.follow(router.get(name))).archived:

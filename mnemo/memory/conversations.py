@@ -92,7 +92,7 @@ class Conversations:
         return [*map(conversation_ref, stored), *drawn]
 
     def is_excluded(self, origin: str, name: str) -> bool:
-        return bool(self._db.erasure.erased([conversation_identity(origin, name)]))
+        return bool(self._db.erasure.excluded([conversation_identity(origin, name)]))
 
     def _ids(self, refs: Ids) -> list[int]:
         return list(dict.fromkeys(conversation_id(self.get(ref).ref) for ref in listed(refs)))

@@ -38,4 +38,8 @@ def warnings(plan: MergePreview) -> list[str]:
     channels = [plan.existing, *plan.sources] if plan.existing else plan.sources
     if len({channel.backup for channel in channels}) > 1:
         found.append(f"One of these channels is left out of backups, so all of {plan.into} will be.")
+    if plan.encrypted and not all(channel.encrypted for channel in channels):
+        found.append(
+            "Encrypting the rest drops the proposals about it and replaces the backups; undo cannot restore those."
+        )
     return found

@@ -15,6 +15,7 @@ from mnemo.db.publications import Publication, Publications
 from mnemo.gate import clean
 from mnemo.gate.drafts import Draft, draft
 from mnemo.gate.notes import NoteGate
+from mnemo.gate.policy import Policy
 from mnemo.gate.projects import find_project
 from mnemo.gate.routing import Origin, Router
 from mnemo.gate.topics import guess_topic
@@ -117,6 +118,8 @@ class Notes:
                 if revision not in (None, note.revision):
                     raise EditedMeanwhileError(f'note {note.id} was changed meanwhile, to "{shorten(note.text, 120)}"')
                 NoteGate(self._db, change).revise(note, new_text)
+            if (new_key, new_topic) != (note.key, note.topic):
+                Policy(self._db).check(f"{new_key or ''}\n{new_topic}")
             self._db.notes.update(change, [note.id], key=new_key, topic=new_topic)
             self._db.notes.update(change, [note.id] if change.id else [], vouched=True)
             return change.finish(f"Edited note {note.id}" if change.id else "Nothing changed", [note.id])
@@ -216,18 +219,20 @@ class Notes:
 def save_note(
     db: Database, note: Draft, author: Author, sources: Ids, origin: Origin, revises: Note | None = None
 ) -> Outcome:
-    """Raises HeldForReviewError once a flagged note is safely in the queue."""
+    """Raises HeldForReviewError once a note that needs a person is safely in the queue."""
     with db.journal.record() as change:
         cited, gate = find_messages(db, sources), NoteGate(db, change, origin)
         route = gate.route(replace(note, channel=revises.channel) if revises else note, cited)
-        if not gate.needs_review(note):
+        pin = gate.pin_at_stake(note, route, revises) if author == Author.AGENT else None
+        doubt = note.flag if gate.needs_review(note) else f"would change note {pin}, which is pinned" * bool(pin)
+        if not doubt:
             note_id, saved = gate.save(note, route, author, vouched=author == Author.PERSON, revises=revises)
             db.notes.link(change, [(note_id, message_id(message.ref)) for message in cited])
             by = " for an agent" * (author == Author.AGENT)
             return change.finish(f"{saved.value} note {note_id} in {db.notes.get([note_id])[0].channel}{by}", [note_id])
-        proposal, _ = gate.queue(note, route, author, note.flag or "", cited)
+        proposal, _ = gate.queue(note, route, author, doubt, cited, pin)
         change.finish(f"Held a note for review as proposal {proposal}")
-    raise HeldForReviewError(f"it waits in Review as proposal {proposal}, since it {note.flag}")
+    raise HeldForReviewError(f"it waits in Review as proposal {proposal}, since it {doubt}")
 
 
 def find_notes(db: Database, ids: Ids) -> list[Outline]:

@@ -118,10 +118,10 @@ class Recall:
                     choice.why[ref] = hit.summary
 
         choose(found.notes, MOST_NOTES, {})
-        choose(found.messages, MOST_MESSAGES, self._barred(found.messages, query, choice))
+        choose(found.messages, MOST_MESSAGES, self._barred(found.messages, query, choice, situation))
         return choice
 
-    def _barred(self, messages: Sequence[Message], query: str, choice: _Choice) -> dict[str, str]:
+    def _barred(self, messages: Sequence[Message], query: str, choice: _Choice, situation: Situation) -> dict[str, str]:
         """A message must not bring back what was forgotten or corrected as a note."""
         db, refs = self._db, {message_id(message.ref): message.ref for message in messages}
         barred, seen = {}, {query.strip().casefold()}
@@ -140,6 +140,8 @@ class Recall:
             if note.state != State.ACTIVE or note.revision > 1:
                 fate = "revised" if note.state == State.ACTIVE else note.state
                 barred[refs[source]] = f"note {note.id}, which came from it, was {fate}"
+            elif situation.is_guarded(note):
+                barred[refs[source]] = "a note that came from it is private or encrypted"
             elif ref_of(note) in choice.why or note.pinned:
                 barred[refs[source]] = f"note {note.id} says it"
             elif choice.left_out.get(ref_of(note)) == KEPT_TO_ITS_CHANNEL:

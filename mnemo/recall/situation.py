@@ -32,6 +32,10 @@ class Situation:
         has_expired = note.expires is not None and clock.from_datetime(note.expires) <= clock.now()
         return note.state != State.ACTIVE or note.text == LOCKED or (has_expired and (not home or home.auto_archive))
 
+    def is_guarded(self, note: Note) -> bool:
+        home = self._router.find(note.channel)
+        return home is not None and home.guarded
+
     def bars(self, item: Note | Message) -> str | None:
         if isinstance(item, Message):
             return self._bars_message(item)

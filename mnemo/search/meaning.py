@@ -1,7 +1,7 @@
 """Search by meaning: whether it is on, and filling in the vectors that it needs. It loads no model until it must."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
@@ -79,7 +79,13 @@ class Meaning:
         if files.is_hub_name(self._model) and not self._find():
             files.download(self._model, on_progress)
 
-    def fill(self, cancelled: Callable[[], bool], on_left: Callable[[int], None], gently: bool = False) -> int:
+    def fill(
+        self,
+        cancelled: Callable[[], bool],
+        on_left: Callable[[int], None],
+        gently: bool = False,
+        kinds: Sequence[Kind] = KINDS,
+    ) -> int:
         """Embeds all that waits, notes and the newest first. Returns how many texts that was."""
         from concurrent.futures import ThreadPoolExecutor
 
@@ -88,7 +94,7 @@ class Meaning:
             db.vectors.use_model(encoder.identity)
         total = db.vectors.count_due()
         with ThreadPoolExecutor(1 if gently else min(os.cpu_count() or 1, 8)) as pool:
-            for kind in KINDS:
+            for kind in kinds:
                 while not cancelled() and db.vectors.model() == encoder.identity and (texts := self._batch(kind)):
                     vectors = list(pool.map(encoder.embed_pieces, texts.values()))
                     with db.writing():

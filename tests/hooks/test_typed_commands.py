@@ -157,7 +157,7 @@ def test_exports_stay_under_the_home_and_never_replace_each_other(store, home):
     store.remember("Deploys go through staging", channel="work")
     store.remember("Tea is at four")
     replies = [do(store, text).text for text in ("@memory:export", "@memory:export", "@memory:export work CSV")]
-    *archives, table = sorted((home / "exports").iterdir())
+    *archives, table = sorted((home.parent / "user" / "mnemo-exports").iterdir())
     assert [path.suffix for path in archives] == [".zip", ".zip"]
     assert str(table) in replies[2]
     assert "staging" in table.read_text()

@@ -8,7 +8,7 @@ KEYED = {
     "user-home": ["I live in Lisbon", "i’ve just moved to porto", "User lives in Oslo.", "I now live in Vila Real"],
     "user-name": ["my name's Ines", "The user's name is Ines da Silva"],
     "user-nickname": ["call me Nes"],
-    "user-employer": ["i work at fjordline", "User works for Acme Corp now"],
+    "user-employer": ["i work at fjordline", "User works at Acme Corp now"],
     "user-role": ["im a senior backend engineer", "I work as a florist"],
     "user-timezone": ["I'm on CET", "My timezone is Europe/Oslo", "I am in UTC+2"],
     "user-age": ["I'm 41", "User is 41 years old"],
@@ -18,7 +18,8 @@ KEYED = {
 UNKEYED = """I moved to pnpm|I moved to Fastmail|I live in the terminal|I live in Emacs|I live in fear|I live near Tesco
 My sister lives in Rome|I used to live in Rome|I moved to Rome in 2009|I don't live in Rome|I live in Rome?
 I live in Oslo and work at Acme|I live in Oslo. I have a cat.|I live in Oslo in summer|I'm from Oslo|We moved to Ohio
-I work at night|I work at cafes|I work for fun|I work at Acme on Fridays|I'm a cyclist|I'm a terrible designer
+I work at night|I work at cafes|I work for fun|I work for Sarah
+I work at Acme on Fridays|I'm a cyclist|I'm a terrible designer
 My name is misspelled|The user's name is optional|Call me later|Call me on Friday|I'm 90% sure|My birthday is soon
 I live in Crocs|My time zone is wrong|User name is admin|I|"""
 

@@ -25,7 +25,13 @@ CREATE TABLE scope (
     UNIQUE (agent, user)
 );
 
-CREATE TABLE pause (scope INTEGER NOT NULL REFERENCES scope, since INTEGER NOT NULL, until INTEGER);
+-- A pause holds for its user with every agent, unless it is only the time for which this agent was switched off.
+CREATE TABLE pause (
+    scope INTEGER NOT NULL REFERENCES scope,
+    since INTEGER NOT NULL,
+    until INTEGER,
+    agent_only INTEGER NOT NULL DEFAULT 0
+);
 
 -- Single values about the whole store. An epoch counts the changes that make a process reload what it keeps in memory.
 CREATE TABLE fact (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
