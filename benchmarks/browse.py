@@ -2,11 +2,13 @@
 
 import sys
 import tempfile
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 import corpus
 from measure import cold, report, seconds
+from stores import reuse_vectors
 from terminal import Terminal
 
 from mnemo import MergeRequest, Store
@@ -15,34 +17,39 @@ PAGE_DOWN, PAGE_UP, END = "\x1b[6~", "\x1b[5~", "\x1b[F"
 FIRST_ROWS = ("Forget", 15)  # each row ends in this button
 
 
-def time_app(home: Path) -> None:
+def time_app(home: Path, name: str, thorough: bool) -> None:
     paints = []
-    for _ in range(7):
+    for _ in range(5):
         terminal = Terminal(home)
         paints.append(terminal.wait_for(*FIRST_ROWS))
         terminal.close()
-    report("app: launch to the first rows", paints)
+    report(f"{name}: launch to the first rows", paints)
 
     terminal = Terminal(home)
     terminal.wait_for(*FIRST_ROWS)
-    terminal.settle(1.5)
-    report("app: scroll one row", [terminal.press("j") for _ in range(60)])
-    report("app: scroll one page", [terminal.press(PAGE_DOWN if turn % 4 < 3 else PAGE_UP) for turn in range(40)])
-    terminal.press(END)
-    report(
-        "app: scroll one page, at the far end",
-        [terminal.press(PAGE_UP if turn % 4 < 3 else PAGE_DOWN) for turn in range(40)],
-    )
-    report("app: Forget, at the far end", [terminal.press("d") for _ in range(20)])
-    terminal.press("g")
-    report("app: Forget", [terminal.press("d") for _ in range(40)])
-    report("app: undo", [terminal.press("u") for _ in range(60)])
-    report("app: switch channel", [terminal.press("]") for _ in range(60)])
-    report("app: sort or group", [terminal.press(key) for key in "ooootoooot" * 2])
-    terminal.press("/")
-    typed = corpus.Words(seed=3).sentence(8, 8)[:40]
-    report("app: a letter of a search", [terminal.press(letter) for letter in typed])
-    print(f"{'app: peak memory':<44} {terminal.peak_mebibytes():.0f} MiB")
+    terminal.settle(2.5)  # any background work has begun by then
+
+    def time_keys(what: str, keys: Iterable[str]) -> None:
+        report(f"{name}: {what}", [terminal.press(key) for key in keys])
+
+    time_keys("scroll one row", "j" * 40)
+    time_keys("Forget", "d" * 40)
+    if thorough:
+        time_keys("undo", "u" * 20)
+        time_keys("scroll one page", [PAGE_DOWN, PAGE_DOWN, PAGE_DOWN, PAGE_UP] * 5)
+        terminal.press(END)
+        time_keys("scroll one page, at the far end", [PAGE_UP, PAGE_UP, PAGE_UP, PAGE_DOWN] * 5)
+        time_keys("Forget, at the far end", "d" * 20)
+        time_keys("sort or group", "ooootoooot" * 2)
+    time_keys("switch channel", "]" * 40)
+    print(f"{f'{name}: peak memory, browsing':<44} {terminal.peak_mebibytes():.0f} MiB")
+    if thorough:
+        terminal.press("\x1b")  # back to all notes
+        terminal.press("/")
+        words = corpus.Words(seed=3).sentence(8, 8)
+        time_keys("a letter of a search", words[:20])
+        terminal.settle(1.5)
+        print(f"{f'{name}: peak memory, after searching':<44} {terminal.peak_mebibytes():.0f} MiB")
     terminal.close()
 
 
@@ -77,7 +84,11 @@ def main(count: int) -> None:
             report(f"api: import {count:,} notes", [seconds(partial(store.import_files, file))])
             time_merge(store)
         time_commands(home)
-        time_app(home)
+        time_app(home, "app, embedding", thorough=False)  # no note has a vector yet, so its child is at work
+        reuse_vectors(home)
+        with Store.open(home) as store:
+            store.maintain()
+        time_app(home, "app", thorough=True)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,9 @@
 
 import os
 import pty
+import re
 import select
+import signal
 import subprocess
 import termios
 import time
@@ -10,13 +12,14 @@ from pathlib import Path
 
 from measure import MNEMO
 
-QUIET_SECONDS = 0.2
+QUIET_SECONDS = 0.15
+_ROWS, _STATUS_ROW = 36, b"35"
 
 
 class Terminal:
     def __init__(self, home: Path, *arguments: str) -> None:
         self._screen, program_side = pty.openpty()
-        termios.tcsetwinsize(program_side, (36, 120))
+        termios.tcsetwinsize(program_side, (_ROWS, 120))
         environment = {**os.environ, "MNEMO_HOME": str(home), "TERM": "xterm-256color", "COLORTERM": "truecolor"}
         self._started = time.perf_counter()
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), program_side)
@@ -37,22 +40,30 @@ class Terminal:
         self.settle()
         start = time.perf_counter()
         os.write(self._screen, keys.encode())
-        if not select.select([self._screen], [], [], 30)[0]:
+        if not self._paints(30):
             raise TimeoutError(f"{keys!r} painted nothing")
-        return self.settle() - start
+        return self.settle(QUIET_SECONDS) - start
 
     def settle(self, quiet: float = 0.0) -> float:
+        """When the last painting was."""
         last = time.perf_counter()
-        while select.select([self._screen], [], [], quiet)[0]:
-            os.read(self._screen, 1 << 16)
+        while self._paints(quiet):
             last, quiet = time.perf_counter(), QUIET_SECONDS
         return last
+
+    def _paints(self, seconds: float) -> bool:
+        """The status line alone does not count: it tells of background work every second, whatever is pressed."""
+        end = time.perf_counter() + seconds
+        while select.select([self._screen], [], [], max(0, end - time.perf_counter()))[0]:
+            if set(re.findall(rb"\x1b\[(\d+);\d+H(?=\x1b\[[\d;]*m)", os.read(self._screen, 1 << 16))) != {_STATUS_ROW}:
+                return True
+        return False
 
     def peak_mebibytes(self) -> float:
         status = Path(f"/proc/{self._process.pid}/status").read_text()
         return int(status.split("VmHWM:")[1].split()[0]) / 1024
 
     def close(self) -> None:
-        self._process.terminate()
+        os.killpg(self._process.pid, signal.SIGTERM)  # with its child that does background work
         self._process.wait()
         os.close(self._screen)

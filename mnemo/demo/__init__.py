@@ -97,6 +97,8 @@ def _add_agents(store: Store, data: dict[str, Any]) -> None:
     documents = store.assistant().documents
     documents.add_trait(data["trait"])
     documents.upsert_rows("Preferences", [data["preference"]])
+    for section, key, value in data["group_rows"]:  # written now, so that they have time left
+        store.documents.set_row(section, key, value, of=store.documents.places.profile(group="field-team"))
     for note in data["shared"]:
         store.shared.add(**note)
     for name, agent in data["agents"].items():

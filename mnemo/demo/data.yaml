@@ -64,6 +64,9 @@ notes:
     - {days: 200, topic: projects, text: The tide-table bot posts at 06:00}
     - {days: 201, topic: decisions, text: We chose SQLite so that the demo runs offline}
 
+group_rows:
+  - [Group Vibe, tone, Brief and practical]
+  - [Topic Hints, river survey, Starts on Monday; maps are needed offline]
 shared:
   - {text: Incidents are reported in the on-call channel first, pin: true}
   - {text: The design system lives in packages/ui}

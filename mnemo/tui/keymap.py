@@ -14,6 +14,13 @@ _NAMED_KEYS = {key.value for key in Keys} | {"space", "comma"}
 _ALIASES = {"esc": "escape", "del": "delete", "return": "enter", "pgup": "pageup", "pgdn": "pagedown"}
 _SHORT = {"escape": "esc", "delete": "del", "pageup": "pgup", "pagedown": "pgdn"}
 _ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+_COMMANDS = {
+    "resume": "pause",
+    "history": "recent_changes",
+    "backups": "backups",
+    "unlock": "encryption",
+    "encryption setup": "encryption",
+}
 
 
 class Keymap:
@@ -47,6 +54,12 @@ class Keymap:
 
     def label(self, name: str) -> str:
         return _label(self.keys[name][0])
+
+    def instead_of_commands(self, message: str, where: str = "") -> str:
+        """The store's messages name the command that helps. In the app, a key does."""
+        for command, name in _COMMANDS.items():
+            message = message.replace(f"`mnemo {command}`", f"the key {self.label(name)}{where}")
+        return message
 
     def labels(self, name: str) -> str:
         return " ".join(map(_label, self.keys[name]))

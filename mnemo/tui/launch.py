@@ -6,11 +6,14 @@ from mnemo.store import Store
 from mnemo.tui.app import OPEN_DEMO, MnemoApp
 from mnemo.tui.desk import Reopen
 
+YOUNG_OBJECTS = 50_000  # one frame makes thousands, which go by themselves; at Python's 700 it collects many times
+
 
 def run_app(store: Store, demo: bool = False, news: str = "") -> int:
     """Returns the exit status."""
     app = MnemoApp(store, demo, background=True, news=news)
     gc.freeze()  # a full collection would walk all of the imported code, and stall a key press
+    gc.set_threshold(YOUNG_OBJECTS)
     wish = app.run()
     if wish == OPEN_DEMO:
         return run_demo() or run_app(store)

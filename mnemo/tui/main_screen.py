@@ -84,6 +84,7 @@ class MainScreen(Screen[None]):
     def warn(self, reason: str | None) -> None:
         """Takes the place of the status line, with as many lines as it needs."""
         if reason:
+            reason = self.desk.keymap.instead_of_commands(reason)
             self._warning.update(plain(f"✗ {reason[0].upper()}{reason[1:]}"))
             self.say(Text())
         self._warning.display, self._status.display = reason is not None, reason is None
@@ -172,7 +173,7 @@ class MainScreen(Screen[None]):
         self.say(plain(undone.summary))
 
     def _badges(self) -> list[Text]:
-        """How the memory stands. Each can be clicked."""
+        """How the memory stands. A click leads to what changes it."""
         store, badges = self.desk.store, []
         if (store.agent, store.user) != (DEFAULT_AGENT, DEFAULT_USER):
             whose = store.agent + f"/{store.user}" * (store.user != DEFAULT_USER)
@@ -182,6 +183,8 @@ class MainScreen(Screen[None]):
         if (vault := store.vault.status()).channels and not vault.unlocked:
             badges.append(clickable(plain("locked", "warning"), "encryption"))
         state = "on" if store.why_off() is None else "paused" if store.is_paused() else "off"
+        if state == "on" and store.channels.file.problem:
+            return [*badges, plain("not saving", "warning")]
         state = state if self.has_class("-narrow") else f"memory {state}"
         return [*badges, clickable(plain(state, "success" if state.endswith("on") else "warning"), "pause")]
 

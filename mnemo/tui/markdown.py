@@ -16,11 +16,11 @@ PROTECTED = "§"
 SHOWN_CHARS = 12_000  # Rich draws the whole text at once, so more would hold up the keys
 # These rules would hide text, or let an entity spell a control character.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-_PARSER.disable(["entity", "reference", "link", "image", "autolink"])
+_PARSER.disable(["entity", "reference", "image", "autolink"])
 _STYLES = {
     "heading": "h1 h2 h3 h4 h5 h6 table.header",
-    "accent": "code code_block",
-    "muted": "block_quote hr item.bullet item.number list table.border",
+    "accent": "code code_block link",
+    "muted": "block_quote hr item.bullet item.number list table.border link_url",
 }
 
 
@@ -55,8 +55,10 @@ class _Markdown(Markdown):
     elements = {**Markdown.elements, "heading_open": _Heading, "fence": _Code, "code_block": _Code}
 
     def __init__(self, text: str) -> None:
-        super().__init__("")
+        super().__init__("", hyperlinks=False)  # a link is then its text, and its address in brackets
         self.parsed = _PARSER.parse(printable(text))
+        for link in (token for block in self.parsed for token in block.children or () if token.type == "link_open"):
+            link.attrs["href"] = printable(" ".join(map(str, link.attrs.values())))  # with its title, if it has one
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         styles = {

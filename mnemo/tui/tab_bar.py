@@ -34,14 +34,14 @@ class TabBar(Line):
 
     def _layouts(self) -> Iterator[Text]:
         """The roomiest first."""
-        padded = Text().join(self._tab(name, None, " ") for name in self._panes)
+        padded = Text().join(self._tab(name, True, " ") for name in self._panes)
         yield plain("mnemo ", "heading") + padded
-        for letters in (None, 7, 6, 5, 4, 3, 0):
-            yield Text(" ").join(self._tab(name, letters, "") for name in self._panes)
+        for named in (True, False):
+            yield Text(" ").join(self._tab(name, named, "") for name in self._panes)
 
-    def _tab(self, name: str, letters: int | None, padding: str) -> Text:
+    def _tab(self, name: str, named: bool, padding: str) -> Text:
         action, current = f"show_{name}", name == self._current
-        label = ACTIONS[action].label[: None if current else letters]
+        label = ACTIONS[action].label if named or current else ""
         if name == "review" and self._waiting:
             label += f"{padding}({self._waiting:,})"
         gap = " " if padding or current else ""

@@ -1,9 +1,11 @@
 import pytest
 from driving import NARROW, using
 from helpers import files_holding, texts
+from textual import events
 
 from mnemo import Store
 from mnemo.channel_file.values import SETTINGS
+from mnemo.memory.backups import list_backups
 
 PASSPHRASE = "open sesame"
 
@@ -78,6 +80,8 @@ async def test_routing_is_tried_and_steered_and_the_state_is_always_shown(tea):
 async def test_encrypting_makes_the_key_and_a_locked_channel_offers_to_unlock(tea, home):
     async with using(tea) as me:
         await me.type("cwork\nE" + "\t" * 7 + " \n")
+        assert "all backups are replaced" in me.screen
+        await me.type("j\n")
         await me.type(f"{PASSPHRASE}\t{PASSPHRASE}")
         assert "Make the key" in me.screen
         assert PASSPHRASE not in me.screen
@@ -93,6 +97,54 @@ async def test_encrypting_makes_the_key_and_a_locked_channel_offers_to_unlock(te
         await me.sees("Tea at four")
     assert texts(tea.list(channel="work")) == ["Cake at five", "Tea at four"]
     assert files_holding(home, "Cake at five") == []
+
+
+async def test_what_encrypts_or_decrypts_text_asks_first(demo):
+    demo.vault.set_up(PASSPHRASE)
+    demo.channels.create("safe", encryption="true")
+    note = next(each for each in demo.list() if demo.notes.detail(each.id).sources)
+    source, backup = demo.notes.detail(note.id).sources[0].ref, demo.back_up()
+    async with using(demo) as me:
+        await me.app.desk.show_notes("One", [note.id])
+        await me.type("msafe\n")
+        assert "source messages stay in the clear" in me.screen
+        await me.type("\nsmsafe\n")
+        assert "This encrypts the conversation" in me.screen
+        await me.type("\n6 \n\nsafe\n\n")
+        assert "This encrypts all that is in" in me.screen
+        await me.type("\n1csafe\nE" + "\t" * 7 + " \n")
+        assert "Switch encryption off?" in me.screen
+        await me.type("\n")
+        assert "Channel safe" in me.screen
+        assert (demo.channels.get("safe").notes, demo.channels.get("safe").encrypted) == (0, True)
+        assert backup in [each.name for each in list_backups(demo.home)]
+
+        await me.press("escape")
+        await me.app.desk.show_notes("One", [note.id])
+        await me.type("smsafe\nj\n1msafe\nj\n")
+        assert demo.notes.get(note.id).channel == demo.conversations.get(source).channel == "safe"
+        await me.type("csafe\nE" + "\t" * 7 + " \nj\n")
+        assert "Channel safe" not in me.screen
+    assert not demo.channels.get("safe").encrypted
+
+
+async def test_it_says_why_nothing_is_saved_in_the_apps_own_terms(tea, home):
+    async with using(tea) as me:
+        await me.type("ZnCake\n")
+        assert "paused: the key Z" in me.screen
+        await me.press("escape", "escape", "Z")
+        (home / "channels.yaml").write_text("channels: [")
+        await me.sees("not saving")
+
+
+async def test_an_answer_can_be_pasted_on_the_screen_with_the_prompt(tea):
+    async with using(tea) as me:
+        await me.type("ij\n")
+        me.app.post_message(events.Paste("I keep bees\rI live in Ghent"))
+        await me.sees("I live in Ghent")
+        await me.type("\n")
+        await me.sees("Close")
+    assert {"I keep bees", "I live in Ghent"} <= {each.text for each in [*tea.list(), *tea.review.waiting()]}
 
 
 async def test_the_command_line_asks_before_it_forgets(tea):

@@ -54,7 +54,8 @@ class Backups(ListDialog["Backup"]):
         backup = self.current()
         warning = (
             f"This replaces {_COVERS} with those of {phrases.local_time(backup.time)}. "
-            "The store as it is now is kept as another backup."
+            "The store as it is now is kept as another backup. "
+            "channels.yaml and the Markdown files (the soul, profiles and memory files) are not restored."
         )
         restore = partial(work_on, self.desk, "Restoring", partial(self._restore, backup), self._reopen)
         question = paragraphs([plain(backup.name, "bold"), plain(warning)])

@@ -56,6 +56,7 @@ class Dialog(ModalScreen[None]):
     def refuse(self, reason: str | None) -> None:
         """The screen below is covered, so a reason is shown in the box. None takes it away."""
         if reason:
+            reason = self.desk.keymap.instead_of_commands(reason, " (outside this dialog)")
             self._refusal.update(plain(f"✗ {reason}"))
         self._refusal.display = bool(reason)
 

@@ -10,6 +10,7 @@ from mnemo.channel_file.values import SETTINGS, spelt_settings
 from mnemo.core.errors import LockedError
 from mnemo.core.model import Channel, Privacy
 from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.encrypting import SOURCES_STAY, ask_to_decrypt, ask_to_encrypt
 from mnemo.tui.dialogs.form import Field, Form, changed
 
 
@@ -26,13 +27,25 @@ def new_channel_form(desk: Desk, made: Callable[[Channel], Awaitable[object]]) -
 
 
 def channel_form(desk: Desk, channel: Channel) -> Form:
-    fields = _fields(channel)
+    fields, agreed = _fields(channel), False
+
+    async def agree() -> None:
+        nonlocal agreed
+        agreed = True
+        await form.action_save()
 
     async def save(values: dict[str, str]) -> None:
+        if "encryption" in changed(fields, values) and not agreed:  # the form stays open under the question
+            if channel.encrypted:
+                await ask_to_decrypt(desk, channel.name, agree)
+            else:
+                await ask_to_encrypt(desk, f"all that is in {channel.name}", "Encrypt it", agree, SOURCES_STAY)
+            return
         edit = partial(desk.store.channels.edit, channel.name, rename=changed(fields, values).get("name"))
         await desk.change(partial(edit, **_settings(desk, fields, values)))
 
-    return Form(desk, f"Channel {channel.name}", fields, save)
+    form = Form(desk, f"Channel {channel.name}", fields, save)
+    return form
 
 
 def _fields(channel: Channel) -> list[Field]:

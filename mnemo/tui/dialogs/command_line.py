@@ -1,11 +1,14 @@
 """The command line: the @memory and @channel commands that also work in a conversation."""
 
+import re
 from functools import partial
 
+from rich.console import RenderableType
 from rich.text import Text
 from textual.suggester import SuggestFromList
 
 from mnemo.commands import Command, Reply, parse, run
+from mnemo.commands.running import HELP
 from mnemo.core.errors import MnemoError
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.asking import Asking
@@ -13,6 +16,7 @@ from mnemo.tui.dialogs.choosing import CANCEL, Menu
 from mnemo.tui.dialogs.working import work_on
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.chooser import Choice
+from mnemo.tui.widgets.text_panel import facts_table
 
 _VERBS = ("search ", "stats", "export ", "delete ", "clear ", "pause", "resume", "run ")
 
@@ -33,8 +37,7 @@ class CommandLine(Asking):
         return [hint("open", "Run"), hint("next_panel", "Complete"), hint("copy", "Copy the answer"), *super().hints()]
 
     async def open(self) -> None:
-        usage = parse("@memory", self.desk.store)
-        self.panel.show(plain(run(self.desk.store, usage).text if usage else "", "muted"))
+        self.panel.show(_usage())
         await super().open()
         self._start_again()
 
@@ -63,10 +66,15 @@ class CommandLine(Asking):
                 return
             self._reply = reply
             self.desk.done("" if reply.prompt or "\n" in reply.text else reply.text, reply.change)
-            self.panel.show(plain(typed, "heading"), plain(reply.text))
+            self.panel.show(plain(typed, "heading"), _usage() if reply.text == HELP else plain(reply.text))
             self._start_again()
 
         await work_on(self.desk, "The command", lambda _: run(self.desk.store, command, confirmed=confirmed), show)
 
     def _start_again(self) -> None:
         self.field.value, self.field.cursor_position = "@", 1
+
+
+def _usage() -> RenderableType:
+    lines = (re.split(" {2,}", line, maxsplit=1) for line in HELP.splitlines())
+    return facts_table([(command, plain(about, "muted")) for command, about in lines], label_style="")

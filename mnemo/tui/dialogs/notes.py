@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from mnemo.core import phrases
-from mnemo.core.model import Outcome
+from mnemo.core.model import Channel, Outcome, Privacy
 from mnemo.core.retention import spell_retention
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import Picker
@@ -33,12 +33,17 @@ def new_note_form(
 def channel_picker(desk: Desk, title: str, chosen: Callable[[str], Awaitable[object]]) -> Picker:
     choices = [
         Choice(
-            each.name, partial(chosen, each.name), f"keeps notes {spell_retention(each.retention_days)}, {each.privacy}"
+            each.name, partial(chosen, each.name), f"keeps notes {spell_retention(each.retention_days)}, {guard(each)}"
         )
         for each in desk.store.channels.all()
         if not each.archived
     ]
     return Picker(desk, title, choices, lambda name: Choice(name, partial(chosen, name), "a new channel"))
+
+
+def guard(channel: Channel) -> str:
+    marks = ["encrypted"] * channel.encrypted + ["private"] * (channel.privacy == Privacy.PRIVATE)
+    return ", ".join(marks) or channel.privacy
 
 
 def lifetime(desk: Desk, outcome: Outcome) -> str:

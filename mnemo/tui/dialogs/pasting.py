@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 
 from rich.text import Text
+from textual import events
 
 from mnemo.importers.report import ImportReport
 from mnemo.tui.desk import Desk
@@ -26,12 +27,15 @@ class PastePrompt(Reader):
     def action_copy(self) -> None:
         self.copy(self._prompt)
 
-    async def action_open(self) -> None:
+    def on_paste(self, event: events.Paste) -> None:
+        self.app.call_later(self.action_open, "\n".join(event.text.splitlines()))
+
+    async def action_open(self, pasted: str = "") -> None:
         desk, reports = self.desk, list[ImportReport]()
 
         async def save(values: dict[str, str]) -> None:
             reports.append(await desk.write(lambda: desk.store.imports.paste(values["answer"])))
 
         await self.close()
-        fields = [Field("answer", placeholder="Paste it here: one fact a line", long=True)]
+        fields = [Field("answer", pasted, placeholder="Paste it here: one fact a line", long=True)]
         await Form(desk, "Paste the answer", fields, save, "Import", lambda: self._imported(reports[0])).open()

@@ -18,8 +18,9 @@ class Line(Widget):
 
     def show(self, *left: Text, right: Text | None = None) -> None:
         """When the line is too short, the last parts of the left side give way."""
-        self._left, self._right = list(left), right or Text()
-        self.refresh()
+        if (parts := (list(left), right or Text())) != (self._left, self._right):
+            self._left, self._right = parts
+            self.refresh()
 
     def on_click(self, event: events.Click) -> None:
         if action := clicked_action(event):

@@ -6,13 +6,13 @@ from typing import Generic, Protocol, TypeVar
 
 from rich.text import Text
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from mnemo.tui.widgets.clicks import Clicked, clicked_action
-from mnemo.tui.widgets.drawing import SCROLLBAR, to_strip
+from mnemo.tui.widgets.drawing import SCROLLBAR, Lines, to_strip
 
 Item = TypeVar("Item")
 Shown = TypeVar("Shown", covariant=True)
@@ -32,9 +32,8 @@ class Rows(Protocol[Shown]):
     def __getitem__(self, index: int, /) -> Shown | Heading | None: ...
 
 
-class RowList(ScrollView, Generic[Item], can_focus=True):
+class RowList(Lines, Generic[Item], can_focus=True):
     ACTION_GROUPS = ("list",)
-    ALLOW_SELECT = False
 
     @dataclass
     class Moved(Message):
@@ -57,20 +56,29 @@ class RowList(ScrollView, Generic[Item], can_focus=True):
         self.cursor = 0
         self.marks: set[Hashable] = set()
         self.empty = Text()
+        self._look: object = None
+        self._painted_marks = False
 
     @property
     def current(self) -> Item | None:
         row = self.rows[self.cursor] if self.cursor < len(self.rows) else None
         return None if isinstance(row, Heading) else row
 
-    def show(self, rows: Rows[Item], cursor: int | None = None) -> None:
-        self.rows = rows
+    def show(self, rows: Rows[Item], cursor: int | None = None, look: object = None) -> None:
+        """`look` stands for all else that drawing depends on. With it, rows that are as they were are not repainted."""
+        cursor, top = self.cursor if cursor is None else cursor, self.scroll_offset.y
+        is_same = (
+            look is not None
+            and (look, len(rows)) == (self._look, len(self.rows))
+            and all(rows[index] == self.rows[index] for index in range(top, min(len(rows), top + self.size.height)))
+        )
+        self.rows, self._look = rows, look
         self.virtual_size = Size(0, len(rows))
-        self._place(self.cursor if cursor is None else cursor)
+        self._place(cursor, is_same)
 
     def move_to(self, index: int) -> None:
         before = self.cursor
-        self._place(index)
+        self._place(index, self._look is not None)
         if self.cursor != before:
             self.post_message(self.Moved(self))
 
@@ -117,9 +125,13 @@ class RowList(ScrollView, Generic[Item], can_focus=True):
     def on_resize(self) -> None:
         self._place(self.cursor)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._painted_marks = bool(self.marks)
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         width, index = self.size.width, self.scroll_offset.y + y
-        style = self.rich_style
+        style = self.line_style
         if not self.rows:
             lines = self.empty.wrap(self.app.console, max(1, width - 2 * GUTTER))
             return to_strip(self, Text(" " * GUTTER) + lines[y - 1] if 0 < y <= len(lines) else Text(), width, style)
@@ -134,8 +146,8 @@ class RowList(ScrollView, Generic[Item], can_focus=True):
         gutter = Text.assemble(("›" if on_cursor else " ", "heading"), ("✓" if marked else " ", "key"))
         return to_strip(self, gutter + self._draw(row, width - GUTTER - SCROLLBAR), width, style)
 
-    def _place(self, index: int) -> None:
-        last = len(self.rows) - 1
+    def _place(self, index: int, same_rows: bool = False) -> None:
+        before, last = self.cursor, len(self.rows) - 1
         index = max(0, min(index, last))
         step = -1 if index < self.cursor else 1
         for direction in (step, -step):
@@ -144,5 +156,9 @@ class RowList(ScrollView, Generic[Item], can_focus=True):
         self.cursor = index
         height = self.size.height
         top = max(min(self.scroll_offset.y, index - 1), index - height + 1, 0) if height else 0
-        self.scroll_to(y=top, animate=False, force=True, immediate=True)
-        self.refresh()
+        if not same_rows or top != self.scroll_offset.y or self.marks or self._painted_marks:
+            self.scroll_to(y=top, animate=False, force=True, immediate=True)
+            self.refresh()
+        elif index != before:
+            self.refresh_line(before)
+            self.refresh_line(index)

@@ -6,11 +6,10 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 from textual.geometry import Size
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from mnemo.tui.text import plain
-from mnemo.tui.widgets.drawing import SCROLLBAR
+from mnemo.tui.widgets.drawing import SCROLLBAR, Lines
 
 
 def facts_table(facts: Iterable[tuple[str, str | Text]], label_style: str = "muted") -> Table:
@@ -22,9 +21,8 @@ def facts_table(facts: Iterable[tuple[str, str | Text]], label_style: str = "mut
     return table
 
 
-class TextPanel(ScrollView, can_focus=True):
+class TextPanel(Lines, can_focus=True):
     ACTION_GROUPS = ("list",)
-    ALLOW_SELECT = False
 
     def __init__(self, *parts: RenderableType, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -51,7 +49,7 @@ class TextPanel(ScrollView, can_focus=True):
     def render_line(self, y: int) -> Strip:
         index = self.scroll_offset.y + y
         line = self._lines[index] if index < len(self._lines) else Strip([])
-        return line.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+        return line.adjust_cell_length(self.size.width).apply_style(self.line_style)
 
     def action_down(self) -> None:
         self._scroll_by(1)
@@ -72,16 +70,17 @@ class TextPanel(ScrollView, can_focus=True):
         self._scroll_by(len(self._lines))
 
     def _scroll_by(self, lines: int) -> None:
-        self.scroll_to(y=self.scroll_offset.y + lines, animate=False, force=True, immediate=True)
+        if lines:
+            self.scroll_to(y=self.scroll_offset.y + lines, animate=False, force=True, immediate=True)
 
     def _wrap(self, keep_scroll: bool) -> None:
         width = self.size.width - SCROLLBAR
         parts = [self._render_part(part, width) for part in self._parts]
-        self._lines = [line for part in parts for line in part]
-        self.virtual_size = Size(0, len(self._lines))
+        if (lines := [line for part in parts for line in part]) != self._lines:
+            self._lines, self.virtual_size = lines, Size(0, len(lines))
+            self.refresh()
         if not keep_scroll:
             self._scroll_by(sum(map(len, parts[: self._start])) - self.scroll_offset.y)
-        self.refresh()
 
     def _render_part(self, part: RenderableType, width: int) -> list[Strip]:
         if width < 1:

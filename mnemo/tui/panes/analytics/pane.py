@@ -120,6 +120,8 @@ class AnalyticsPane(Pane):
         figures, totals = await self.desk.read(lambda: (store.analytics.figures(period), store.stats()))
         self._shown = period
         held = f"{counted(totals.notes, 'note')}, {counted(totals.messages, 'message')}"
+        if figures.undated_messages:
+            held += f" ({figures.undated_messages:,} undated)"
         self._draw_top(plain(held if totals.notes or totals.messages else "Write or import notes first", "muted"))
         self._channels.show_bars(
             [
@@ -127,7 +129,7 @@ class AnalyticsPane(Pane):
                 for each in figures.by_channel
             ]
         )
-        self._growth.show(figures.growth)
+        self._growth.show(figures.growth, figures.undated_messages)
         self._activity.show(figures.heat_map)
         self._show_learning(figures, totals)
         self._show_recall(figures, totals)

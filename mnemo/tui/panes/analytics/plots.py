@@ -92,11 +92,11 @@ class Growth(Plot):
     def opener(self) -> Opener | None:
         return self._opener(self._steps[self.across]) if self._steps else None
 
-    def show(self, steps: list[Step]) -> None:
+    def show(self, steps: list[Step], undated: int) -> None:
         if [step.start for step in steps] != [step.start for step in self._steps]:
             self.across = len(steps) - 1
         self._steps, self._grid = steps, (len(steps), 1)
-        self.border_title = f"Growth: added by {steps[0].unit}"
+        self.border_title = f"Growth: added by {steps[0].unit}" + f", without {undated:,} undated" * bool(undated)
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Text]:

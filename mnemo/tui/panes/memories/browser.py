@@ -1,5 +1,7 @@
 """The reading half of the Memories pane: where the person is, and what the panels show."""
 
+import asyncio
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,6 +12,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input
 
+from mnemo.core import clock
 from mnemo.core.errors import MnemoError, NotFoundError
 from mnemo.core.model import Note, Order, State, View
 from mnemo.core.text import counted
@@ -22,11 +25,14 @@ from mnemo.tui.panes.memories.note_rows import ColumnTitles, describe, draw_note
 from mnemo.tui.panes.memories.places import EXPIRING, TEMPORARY, Place, Sidebar, count_slowly, load_places
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.chooser import Choice
+from mnemo.tui.widgets.drawing import entitle
 from mnemo.tui.widgets.row_list import RowList
 from mnemo.tui.widgets.text_panel import TextPanel
 
 if TYPE_CHECKING:
     from mnemo.search.evidence import Hit
+
+_REST_PER_NOTE = 3e-5  # seconds between slow counts, each of which reads every note
 
 
 class Browser(ListPane):
@@ -38,6 +44,8 @@ class Browser(ListPane):
         self._view = View()
         self._found: list[int] | None = None  # the notes of a place that is no view
         self._slow_counts: dict[str, int] = {}
+        self._count_after = 0.0
+        self._expiring: dict[int, list[int]] = {}  # as last counted, under the store's version then
         self._came_from = "memories"  # the pane that asked for a temporary place
         self._listing = Listing(desk.store, self._view, [])
         self._searched: tuple[str, View] | None = None  # what the list's matches are for
@@ -70,7 +78,13 @@ class Browser(ListPane):
 
     async def _recount(self) -> None:
         await self.find_again()
-        counts = await self.desk.aside(partial(count_slowly, self.desk.store))
+        await asyncio.sleep(self._count_after - time.monotonic())
+        if self.desk.closing:
+            return
+        self._count_after = time.monotonic() + _REST_PER_NOTE * self.desk.store.notes.count()
+        version = self.desk.store.version()
+        counts, expiring = await self.desk.aside(partial(count_slowly, self.desk.store))
+        self._expiring = {version: expiring}
         if counts != self._slow_counts:
             self._slow_counts = counts
             self.call_later(lambda: self._load_places(self.place))  # after any move in the sidebar that is on its way
@@ -115,10 +129,14 @@ class Browser(ListPane):
             parts = [f"{'best ' * (listing.total == MOST_MATCHES)}{listing.total:,} found"]
         if self.rows.marks:
             parts.insert(0, f"{len(self.rows.marks):,} marked")
-        self._frame.border_subtitle = plain(" · ".join(parts))
+        entitle(self._frame, subtitle=plain(" · ".join(parts)))
 
     async def visit(self, place: Place) -> None:
-        found = list(await self.desk.read(place.find)) if place.find else None
+        found = self._expiring.get(self.desk.store.version()) if place.kind == EXPIRING else None
+        if found is not None:  # time has passed since, so look again
+            self.run_worker(self.find_again, group="find", exclusive=True)  # type: ignore[arg-type]
+        elif place.find:
+            found = list(await self.desk.read(place.find))
         self._load_places(place)
         self._found = found if self.place.find else None
         await self._start_over()
@@ -210,7 +228,7 @@ class Browser(ListPane):
         channel = self.place.channel
         self._view = replace(self._view, channel=channel.name if channel else None, state=self.place.state)
         marks = [*self.place.marks, *["archived"] * bool(channel and channel.archived)]
-        self._frame.border_title = plain(self.place.name + "".join(f" ({mark})" for mark in marks))
+        entitle(self._frame, plain(self.place.name + "".join(f" ({mark})" for mark in marks)))
         self._titles.name_channels(channel is None)
 
     async def _start_over(self) -> None:
@@ -250,7 +268,8 @@ class Browser(ListPane):
         """The cursor stays on its note even if rows come and go above it, so that no key hits the wrong one."""
         self._listing = listing
         self.rows.empty = plain(self._why_empty(), "muted")
-        self.rows.show(listing.rows, cursor if note_id is None else listing.find(note_id, self.rows.cursor))
+        look = (self._view, self.rows.empty, clock.now() // 10_000)  # rows show their age
+        self.rows.show(listing.rows, cursor if note_id is None else listing.find(note_id, self.rows.cursor), look)
         self.marks_changed()
         self._describe()
 

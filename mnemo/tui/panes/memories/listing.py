@@ -45,6 +45,8 @@ class Listing:
         """The row that shows a note, if any does."""
         if self.matches is not None:
             return self.matches.index(note_id) if note_id in self.matches else None
+        if near < len(self.rows) and getattr(self.rows[near], "id", None) == note_id:
+            return near
         if not any(map(self._belongs, self._notes.many([note_id]))):
             return None
         # Reading every id is the last resort: a note is nearly always close to where it was, or at the top.

@@ -13,12 +13,15 @@ from mnemo.core.text import counted, shorten
 from mnemo.memory.notes import require_active
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu, Picker
+from mnemo.tui.dialogs.encrypting import SOURCES_STAY, ask_to_encrypt, is_encrypted
 from mnemo.tui.dialogs.form import Field, Form, changed
 from mnemo.tui.dialogs.notes import channel_picker, lifetime, new_note_form
 from mnemo.tui.panes.memories.browser import Browser
 from mnemo.tui.panes.memories.places import EXPIRING, SHARED, Place
 from mnemo.tui.text import paragraphs, plain
 from mnemo.tui.widgets.chooser import Choice
+
+_LOOKED_AT = 20  # of more notes than this, some are taken to have sources
 
 
 class MemoriesPane(Browser):
@@ -131,7 +134,17 @@ class MemoriesPane(Browser):
         async def move(name: str) -> None:
             await self.desk.change(partial(store.notes.move, self.take(ids), name), partial(lifetime, self.desk))
 
-        await channel_picker(self.desk, f"Move {counted(len(ids), 'note')} to", move).open()
+        async def ask(name: str) -> None:
+            encrypted = {each.name for each in store.channels.all() if each.encrypted}
+            notes = await self.desk.read(partial(store.notes.many, ids)) if is_encrypted(self.desk, name) else []
+            if clear := [note.id for note in notes if note.channel not in encrypted]:
+                sourced = len(clear) > _LOOKED_AT or any(store.notes.detail(each).sources for each in clear)
+                what, more = counted(len(clear), "note"), [SOURCES_STAY] * sourced
+                await ask_to_encrypt(self.desk, what, f"Move to {name}", partial(move, name), *more)
+            else:
+                await move(name)
+
+        await channel_picker(self.desk, f"Move {counted(len(ids), 'note')} to", ask).open()
 
     async def action_erase(self) -> None:
         store, ids = self.desk.store, self.chosen()

@@ -42,9 +42,10 @@ class Place:
         return self.channel.id if self.channel else self.kind or self.state
 
 
-def count_slowly(store: Store) -> dict[str, int]:
-    """No trigger keeps these counts, so a reload never waits for them."""
-    return {EXPIRING: len(store.notes.expiring()), SHARED: store.agents.get(store.agent).shared_notes}
+def count_slowly(store: Store) -> tuple[dict[str, int], list[int]]:
+    """No trigger keeps these counts, so a reload never waits for them. The expiring notes come with them."""
+    expiring = store.notes.expiring()
+    return {EXPIRING: len(expiring), SHARED: store.agents.get(store.agent).shared_notes}, expiring
 
 
 def load_places(store: Store, slow_counts: dict[str, int]) -> list[Place]:
@@ -90,7 +91,7 @@ class Sidebar(Vertical):
             if place.kind in (EXPIRING, TEMPORARY):
                 rows.append(Heading(Text()))
             rows.append(place)
-        self.rows.show(rows, rows.index(current))
+        self.rows.show(rows, rows.index(current), look="always the same")
         self._about.show(*self._describe(current))
 
     def _describe(self, place: Place) -> list[RenderableType]:

@@ -8,6 +8,7 @@ from textual.widget import Widget
 
 from mnemo.memory.merge import MergeRequest
 from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.encrypting import ask_to_encrypt
 from mnemo.tui.pane import Pane
 from mnemo.tui.panes.merge.steps import Conflicts, Draft, PickStrategy, Preview, Sources, Step, Target
 from mnemo.tui.text import plain
@@ -25,7 +26,7 @@ class MergePane(Pane):
         super().__init__(desk)
         self._draft = draft = Draft(desk, MergeRequest([], ""))
         self._sources, self._target = Sources(draft), Target(draft)
-        self._steps = [self._sources, PickStrategy(draft), self._target, Conflicts(draft), Preview(draft, self._apply)]
+        self._steps = [self._sources, PickStrategy(draft), self._target, Conflicts(draft), Preview(draft, self._ask)]
         self._step: Step = self._sources
         self._trail = Line(id="trail")
 
@@ -63,6 +64,14 @@ class MergePane(Pane):
                 self._show(step)
                 self.go_to(step.main)
                 return
+
+    async def _ask(self) -> None:
+        plan = await self._draft.preview() if any(each.encrypted for each in self.desk.store.channels.all()) else None
+        joined = [*plan.sources, plan.existing] if plan and plan.encrypted else []
+        if clear := ", ".join(sorted({each.name for each in joined if each and not each.encrypted})):
+            await ask_to_encrypt(self.desk, f"all that is in {clear}", "Merge them", self._apply)
+        else:
+            await self._apply()
 
     async def _apply(self) -> None:
         self.desk.say(plain("Merging…"))

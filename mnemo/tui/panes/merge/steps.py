@@ -20,6 +20,7 @@ from mnemo.memory import merge_report
 from mnemo.memory.merge import MergePreview, MergeRequest
 from mnemo.memory.overlap import Conflict
 from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.notes import guard
 from mnemo.tui.text import cell, plain
 from mnemo.tui.widgets.chooser import Choice, ChoiceList, Chooser
 from mnemo.tui.widgets.row_list import RowList
@@ -103,9 +104,9 @@ class Sources(Step):
             + cell(channel.name, name)
             + cell(counted(channel.notes, "note"), 14, "muted", right=True)
             + cell(spell_retention(channel.retention_days), 11, "muted", right=True)
-            + cell(channel.privacy, 9, "muted", right=True)
             + "  "
-            + cell(", ".join(channel.keywords), width - name - 38, "muted")
+            + cell(guard(channel), 19, "muted")
+            + cell(", ".join(channel.keywords), width - name - 48, "muted")
         )
 
 
@@ -261,7 +262,7 @@ class Preview(Step):
         other = Privacy.NORMAL if plan.privacy == Privacy.PRIVATE else Privacy.PRIVATE
         shorter = periods[periods.index(period) - 1]
         choices = [
-            Choice(f"Merge into {plan.into}", self._apply, "one undo reverts it"),
+            Choice(f"Merge into {plan.into}", self._apply, "encrypted" if plan.encrypted else "one undo reverts it"),
             Choice(f"Retention: {period}", partial(self._set, retention=shorter), f"change to {shorter}"),
             Choice(f"Privacy: {plan.privacy}", partial(self._set, privacy=other), f"change to {other}"),
         ]

@@ -41,9 +41,12 @@ WORDINGS = {
 def draw(proposal: Proposal, width: int) -> Text:
     wording = WORDINGS[proposal.kind]
     repeats = f"×{len(proposal.sources)}" if len(proposal.sources) > 1 else ""
+    # Several pairs may keep the same note, and so have the same text.
+    pair = f"note {proposal.replaces} → {proposal.about}: " if proposal.kind in _PAIRS else ""
     return (
         cell(wording.label, 9, wording.style)
-        + cell(proposal.text, width - 31)
+        + plain(pair, "muted")
+        + cell(proposal.text, width - 31 - len(pair))
         + cell(repeats, 4, "muted", right=True)
         + cell("skipped" if proposal.skipped else proposal.topic, 12, "muted", right=True)
         + cell(phrases.age(proposal.said), 5, "muted", right=True)

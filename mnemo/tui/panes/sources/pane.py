@@ -17,6 +17,7 @@ from mnemo.core.text import counted
 from mnemo.search.query import Query
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu, Picker
+from mnemo.tui.dialogs.encrypting import ask_to_encrypt, is_encrypted
 from mnemo.tui.dialogs.notes import channel_picker, new_note_form
 from mnemo.tui.dialogs.reader import Reader
 from mnemo.tui.pane import Pane
@@ -137,8 +138,16 @@ class SourcesPane(Pane):
         await self.desk.change(partial(conversations.mark_private, chosen.ref, not chosen.private), lambda _: hidden)
 
     async def action_move_conversation(self) -> None:
-        move = partial(self.desk.store.conversations.move, self._message().ref)
-        await channel_picker(self.desk, "Move it to", lambda name: self.desk.change(partial(move, name))).open()
+        desk, message = self.desk, self._message()
+
+        async def ask(name: str) -> None:
+            move = partial(desk.change, partial(desk.store.conversations.move, message.ref, name))
+            if is_encrypted(desk, name) and not is_encrypted(desk, message.channel):
+                await ask_to_encrypt(desk, "the conversation", f"Move to {name}", move)
+            else:
+                await move()
+
+        await channel_picker(desk, "Move it to", ask).open()
 
     async def action_delete_conversation(self) -> None:
         message = self._message()

@@ -1,0 +1,41 @@
+"""Asks before text is encrypted or decrypted, since undo does not bring back what that removes."""
+
+from collections.abc import Awaitable, Callable
+
+from mnemo.core.errors import NotFoundError
+from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.choosing import CANCEL, Menu
+from mnemo.tui.text import paragraphs, plain
+from mnemo.tui.widgets.chooser import Choice
+
+Agreed = Callable[[], Awaitable[object]]
+SOURCES_STAY = "A note's source messages stay in the clear, unless their conversation is moved there too."
+_COST = (
+    "So that no readable copy stays, all backups are replaced by one fresh backup, and the proposals about that text "
+    "are dropped. Undo brings back neither."
+)
+
+
+async def ask_to_encrypt(desk: Desk, what: str, label: str, run: Agreed, *more: str) -> None:
+    question = paragraphs([plain(f"This encrypts {what}.", "bold"), plain(_COST), *map(plain, more)])
+    await Menu(desk, "Encrypt it?", question, [CANCEL, Choice(label, run)]).open()
+
+
+async def ask_to_decrypt(desk: Desk, channel: str, run: Agreed) -> None:
+    warning = (
+        f"All that is in {channel} will be stored in the clear, and so will its copies in later backups. "
+        "It can then be read without the passphrase."
+    )
+    await Menu(desk, "Switch encryption off?", plain(warning), [CANCEL, Choice(f"Decrypt {channel}", run)]).open()
+
+
+def is_encrypted(desk: Desk, name: str) -> bool:
+    """Whether text that is sent to this name is. A merged channel's name leads to the one that it went into."""
+    channels = {each.id: each for each in desk.store.channels.all()}
+    try:
+        channel = channels.pop(desk.store.channels.get(name).id)
+    except NotFoundError:
+        return False
+    while channel.merged_into is not None and channel.merged_into in channels:
+        channel = channels.pop(channel.merged_into)
+    return channel.encrypted
