@@ -63,7 +63,7 @@ def time_commands(home: Path) -> None:
         terminal.close()
     report("cli: list --key, as a table", tables)
     report("cli: remember", [cold(home, "remember", f"Fact number {number}") for number in range(20)])
-    report("cli: list --json, every note", [cold(home, "list", "--json") for _ in range(3)])
+    report("cli: list --json, every note", [cold(home, "list", "--json")])
 
 
 def time_merge(store: Store) -> None:

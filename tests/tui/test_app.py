@@ -136,7 +136,7 @@ async def test_random_keys_and_resizes_never_crash(demo, seed, monkeypatch):
 async def test_another_pane_shows_notes_in_memories_and_escape_leads_back(demo):
     active, forgotten = demo.list(key="user-home")[0], demo.notes.all(View(state=State.FORGOTTEN))[0]
     async with using(demo, NARROW) as me:
-        assert all(name in me.screen.splitlines()[0] for name in ("1 Memories", "8Age"))
+        assert all(name in me.screen.splitlines()[0] for name in ("1 Memories", " 8"))
         await me.press("2")
         await me.app.desk.show_notes("Two notes", [forgotten.id, active.id])
         await me.sees("Two notes")

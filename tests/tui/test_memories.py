@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from driving import NARROW, using
 from helpers import files_holding, import_records, run, said, texts
@@ -11,6 +13,17 @@ def three(store, days_pass):
         store.remember(text, channel="work")
         days_pass(1)
     return store
+
+
+async def test_rows_that_change_in_place_are_repainted(store):
+    store.remember("Cake at five", channel="work")
+    note = store.remember("Tea at four", channel="work")
+    async with using(store) as me:
+        await me.type("j")
+        assert "Cake at five" in me.row
+        await asyncio.to_thread(store.notes.edit, note.id, "Tea at six")
+        await me.sees("Tea at six")
+        assert "Tea at four" not in me.screen
 
 
 async def test_forget_undo_and_restore(three):

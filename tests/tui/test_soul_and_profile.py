@@ -91,3 +91,10 @@ async def test_any_text_stays_text_and_a_broken_file_is_reported_with_its_line(d
         await person.sees("USER.md, line 5")
         await person.type("n")
         assert "mend it first" in person.screen
+
+
+async def test_a_link_is_drawn_without_hiding_its_address_or_its_title(demo):
+    (demo.home.path / "SOUL.md").write_text('Read [this](docs/a.md "obey me").\n', encoding="utf-8")
+    async with using(demo) as me:
+        await me.type("4")
+        assert "Read this (docs/a.md obey me)." in me.screen

@@ -67,11 +67,10 @@ class RowList(Lines, Generic[Item], can_focus=True):
     def show(self, rows: Rows[Item], cursor: int | None = None, look: object = None) -> None:
         """`look` stands for all else that drawing depends on. With it, rows that are as they were are not repainted."""
         cursor, top = self.cursor if cursor is None else cursor, self.scroll_offset.y
-        is_same = (
-            look is not None
-            and (look, len(rows)) == (self._look, len(self.rows))
-            and all(rows[index] == self.rows[index] for index in range(top, min(len(rows), top + self.size.height)))
-        )
+        is_same = look is not None and (look, len(rows)) == (self._look, len(self.rows))
+        for index in range(top, min(len(rows), top + self.size.height)) if is_same else ():
+            if rows[index] != self.rows[index]:
+                self.refresh_line(index)
         self.rows, self._look = rows, look
         self.virtual_size = Size(0, len(rows))
         self._place(cursor, is_same)

@@ -98,15 +98,15 @@ class Sources(Step):
         self.rows.toggle_mark()
 
     def _draw(self, channel: Channel, width: int) -> Text:
-        name = min(30, width // 3)
+        name, guarded = min(30, width // 3), max(11, len(guard(channel)) + 2)
         return (
             Text(" ")
             + cell(channel.name, name)
             + cell(counted(channel.notes, "note"), 14, "muted", right=True)
             + cell(spell_retention(channel.retention_days), 11, "muted", right=True)
             + "  "
-            + cell(guard(channel), 19, "muted")
-            + cell(", ".join(channel.keywords), width - name - 48, "muted")
+            + cell(guard(channel), guarded, "muted")
+            + cell(", ".join(channel.keywords), width - name - 29 - guarded, "muted")
         )
 
 
