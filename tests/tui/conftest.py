@@ -1,8 +1,10 @@
 import asyncio
 import inspect
+import shutil
 
 import pytest
 
+from mnemo import Store
 from mnemo.demo import demo_store
 
 
@@ -18,6 +20,12 @@ def pytest_pyfunc_call(pyfuncitem):
 
 
 @pytest.fixture
-def demo(days_pass):
-    with demo_store() as store:
+def demo(days_pass, tmp_path_factory):
+    """A copy of the demo, which each process makes only once."""
+    original = tmp_path_factory.getbasetemp() / "demo-original"
+    if not original.exists():
+        with demo_store() as store:
+            store.close()
+            shutil.copytree(store.home.path, original)
+    with Store.open(shutil.copytree(original, tmp_path_factory.mktemp("demo") / "home")) as store:
         yield store
