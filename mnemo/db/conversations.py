@@ -174,10 +174,12 @@ class ConversationTable(ScopedTables):
 
     def undistilled(self, limit: int, quiet_for: int = 0) -> list[int]:
         """With `quiet_for`, only those of conversations in which nothing was said for so many milliseconds."""
+        # As a join, SQLite would first read every message to build a Bloom filter.
         query = """
-            SELECT id FROM undistilled CROSS JOIN message ON id = message
-                CROSS JOIN conversation_count USING (conversation)
-            WHERE scope = ? AND NOT coalesce(abs(last - ?) < ?, 0) ORDER BY message LIMIT ?
+            SELECT message FROM undistilled WHERE EXISTS (
+                SELECT 1 FROM message JOIN conversation_count USING (conversation)
+                WHERE id = undistilled.message AND scope = ? AND NOT coalesce(abs(last - ?) < ?, 0))
+            ORDER BY message LIMIT ?
         """
         return self._sql.column(query, self._scope, clock.now(), quiet_for, limit)
 

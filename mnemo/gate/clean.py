@@ -20,6 +20,7 @@ def message(text: str) -> str:
     return _prose(text, "a message", limits.MESSAGE_CHARS)
 
 
+@lru_cache(256)  # an import names the same few speakers on every row
 def label(text: str | None, what: str) -> str | None:
     """A key, topic, speaker or the like: one short line, or None if it is blank."""
     if text is None or not text.strip():
@@ -45,7 +46,7 @@ def title(text: str) -> str:
     return shorten(redact(storable(text[: limits.NOTE_CHARS])), limits.LABEL_CHARS)
 
 
-@lru_cache(256)  # an import names the same few channels on every row
+@lru_cache(256)  # and the same few channels
 def channel_name(text: str) -> str:
     name = spell_channel(text)
     if len(name) > limits.CHANNEL_NAME_CHARS:
