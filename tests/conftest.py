@@ -15,6 +15,7 @@ settings.load_profile("quick")
 
 # No test reads the real model cache or downloads by accident; `model_folder` is the one way to a real model.
 OWN_ENVIRONMENT = dict(os.environ)
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every process that a test starts would compile mnemo anew
 os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=os.devnull)
 
 NOON = 1_778_241_600_000  # 2026-05-08T12:00:00Z
