@@ -35,7 +35,8 @@ def reuse_vectors(home: Path) -> None:
             waiting = db.execute(f"SELECT scope, id FROM {kind}_unembedded JOIN {kind} ON id = owner").fetchall()
             if not waiting:
                 continue
-            rows, scales = unpack([vector for (vector,) in db.execute(f"SELECT vector FROM {kind}_vector")])
+            stored = [vector for (vector,) in db.execute(f"SELECT vector FROM {kind}_vector")]
+            rows, scales = unpack(b"".join(stored), len(stored))
             real = rows * scales[:, None]
             real -= real.mean(axis=0) * 0.8  # made-up words all sound alike to the model; real texts do not
             mixes = (real[chance.integers(len(real), size=3)].sum(axis=0) for _ in waiting)

@@ -1,5 +1,6 @@
 """The `mnemo` command."""
 
+import gc
 import io
 import os
 import re
@@ -9,6 +10,7 @@ _ROOT_OPTIONS = ("--home", "--agent", "--user")
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at the usual 700, start-up spends its time collecting code that is all in use
     arguments = sys.argv[1:]
     place = _place_of_command(arguments)
     if _is_hook(arguments, place):
@@ -34,6 +36,7 @@ def _run(arguments: list[str]) -> None:
             mnemo(list(map(_as_text, arguments)), prog_name="mnemo")
         finally:
             sys.stdout.flush()
+            gc.freeze()  # and so does the way out
     except MnemoError as error:
         say(f"mnemo: {error}")
         sys.exit(1)

@@ -99,7 +99,7 @@ class Consolidator:
             return {}
         ids, values = [row[0] for row in rows], [row[1] for row in rows]
         if self._with_model:
-            stored, scales = unpack(values)
+            stored, scales = unpack(b"".join(values), len(values))
             vectors = stored * scales[:, None]
         else:
             vectors = word_vectors(values)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 LOCK_WAIT_SECONDS = 120
 _BRIEF_WAIT_MILLISECONDS = 100
 _MAX_PARAMETERS = 30_000
+_CACHE_KIB, _LARGE_CACHE_KIB = 16_000, 96_000
 OF_THE_SAME_USER = "(SELECT id FROM scope WHERE user = (SELECT user FROM scope WHERE id = ?1))"  # given a scope
 
 _CAUSES = {
@@ -59,7 +60,12 @@ class Connection:
             path.absolute().as_uri() + ("?immutable=1" if frozen else ""),
             uri=True,
             timeout=LOCK_WAIT_SECONDS,
-            pragmas={"foreign_keys": 1, "secure_delete": 1, "cache_size": -16_000, "journal_size_limit": 16_000_000},
+            pragmas={
+                "foreign_keys": 1,
+                "secure_delete": 1,
+                "cache_size": -_CACHE_KIB,
+                "journal_size_limit": 16_000_000,
+            },
         )
         self.cipher: Cipher | None = None  # None while encrypted channels are locked
         self.before_use: Callable[[], None] = lambda: None  # brings in what was changed outside the database
@@ -107,6 +113,15 @@ class Connection:
             yield
         while outermost and waiting:
             waiting.pop()()
+
+    @contextmanager
+    def roomy(self) -> Iterator[None]:
+        """For a transaction that rewrites many rows, whose index pages would otherwise be written again and again."""
+        self.run(f"PRAGMA cache_size = -{_LARGE_CACHE_KIB}")
+        try:
+            yield
+        finally:
+            self.run(f"PRAGMA cache_size = -{_CACHE_KIB}")
 
     def write_if_free(self, work: Callable[[], object]) -> None:
         """For bookkeeping that a read leaves behind: it is dropped if the store is busy or cannot be written."""

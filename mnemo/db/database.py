@@ -104,6 +104,9 @@ class Database:
     def writing(self) -> AbstractContextManager[None]:
         return self._sql.writing()
 
+    def roomy(self) -> AbstractContextManager[None]:
+        return self._sql.roomy()
+
     def write_if_free(self, work: Callable[[], object]) -> None:
         self._sql.write_if_free(work)
 

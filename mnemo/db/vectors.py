@@ -1,9 +1,9 @@
 """Vectors, and the texts that still lack theirs. One model serves the whole store, so the work list has no scope."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from mnemo.db.connection import Row, SharingTables
+from mnemo.db.connection import SharingTables
 from mnemo.db.words import Kind
 
 KINDS: tuple[Kind, ...] = ("note", "message")
@@ -56,9 +56,12 @@ class VectorTable(SharingTables):
     def newest(self, kind: Kind) -> int:
         return int(self._sql.value(f"SELECT max(id) FROM {kind}_vector") or 0)
 
-    def read(self, kind: Kind, after: int, take: Callable[[list[Row]], None], batch: int) -> None:
-        """Passes on (id, owner, vector) in order. A text's pieces have consecutive ids."""
-        query = f"SELECT id, owner, vector FROM {kind}_vector WHERE id > ? AND scope IN (?, ?) ORDER BY id"
-        cursor = self._sql.run(query, after, self._scope, self._shared)
-        while rows := cursor.fetchmany(batch):
-            take(rows)
+    def read(self, kind: Kind, after: int, limit: int) -> tuple[int, str, bytes] | None:
+        """The last id, the owners joined by commas, and the vectors end to end. A row for each would be slower, and
+        would keep the model from loading meanwhile."""
+        query = f"""
+            SELECT max(id), group_concat(owner), CAST(group_concat(vector, '') AS BLOB)
+            FROM (SELECT id, owner, vector FROM {kind}_vector WHERE id > ? AND scope IN (?, ?) ORDER BY id LIMIT ?)
+        """
+        last, owners, vectors = self._sql.rows(query, after, self._scope, self._shared, limit)[0]
+        return None if last is None else (last, owners, vectors)

@@ -13,6 +13,7 @@ from mnemo.embedding.files import ModelFiles
 Vector = NDArray[np.float32]
 PIECE_TOKENS = 126  # these models were trained on short texts, and blur longer ones
 OVERLAP_TOKENS = 16
+_PEAK_STEPS = 255 * 255 - 1
 _UNRELATED = ("The invoice is due on Monday.", "Wolves hunt in packs.", "Compile it with debug symbols.")
 
 
@@ -64,12 +65,15 @@ def load_encoder(files: ModelFiles) -> Encoder:
         raise MnemoError(f"cannot load the model in {files.tokenizer.parent}: {shorten(str(error), 160)}") from error
 
 
-def unpack(stored: list[bytes]) -> tuple[NDArray[np.int8], Vector]:
-    """The rows of bytes, and the scale of each."""
-    table = np.frombuffer(b"".join(stored), np.int8).reshape(len(stored), -1)
-    return table[:, :-4], table[:, -4:].copy().view("<f4").ravel()
+def unpack(joined: bytes, count: int) -> tuple[NDArray[np.int8], Vector]:
+    """From so many stored vectors, end to end: their rows of whole numbers, and the scale of each."""
+    table = np.frombuffer(joined, np.uint8).reshape(count, -1)
+    peaks = (table[:, -2:] - 1).astype(np.float32) @ np.array([255, 1], np.float32) / _PEAK_STEPS
+    return (table[:, :-2] ^ 0x80).view(np.int8), peaks / 127
 
 
 def pack(vector: Vector) -> bytes:
-    scale = np.abs(vector).max() / 127
-    return bytes(np.rint(vector / scale).astype(np.int8).tobytes() + scale.astype("<f4").tobytes())
+    """No byte is zero, so that any version of SQLite can join vectors as if they were text."""
+    peak = float(np.abs(vector).max())
+    digits = divmod(round(min(peak, 1) * _PEAK_STEPS), 255)
+    return bytes((np.rint(vector * 127 / peak) + 128).astype(np.uint8)) + bytes(digit + 1 for digit in digits)

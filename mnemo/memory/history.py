@@ -48,7 +48,7 @@ class History:
         return self._db.journal.last_undoable()
 
     def undo(self, change_id: Id | None = None) -> Undone:
-        with self._file.mirroring():
+        with self._db.roomy(), self._file.mirroring():
             change = find_undoable(self._db, change_id)
             notes, files_left = self._db.journal.notes_of(change.id, _NAMED), self._revert_documents(change.id)
             return Undone(change, notes, files_left + self._db.undo(change.id))

@@ -57,7 +57,7 @@ class Merger:
 
     def apply(self, request: MergeRequest) -> Outcome:
         db = self._db
-        with self._file.mirroring(), db.journal.record() as change:
+        with db.roomy(), self._file.mirroring(), db.journal.record() as change:
             plan, overlap = self._plan(request)
             settings: dict[str, Any] = {
                 "keywords": plan.keywords,

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from mnemo.db.connection import Row
 from mnemo.db.database import Database
 from mnemo.db.words import Kind
 from mnemo.embedding.encoder import Encoder, Vector, unpack
-from mnemo.search.arrays import Array, RowFinder
+from mnemo.search.arrays import Array, RowFinder, numbers
 
 UNKNOWN = -1.0  # the similarity of a text that has no vector yet
 _BLOCK_ROWS = 512  # as floats, a block still fits the processor's cache
+_READ_ROWS = 2_048
 
 
 class Vectors:
@@ -39,17 +39,15 @@ class Vectors:
             self._forget((model, table.epoch()))
         if model is None or (newest := table.newest(self._kind)) <= self._newest:
             return
-        owners, scales = [], [self._scales]
-
-        def take(rows: list[Row]) -> None:
-            block, block_scales = unpack([row[2] for row in rows])
-            if self._blocks and len(self._blocks[-1]) + len(block) <= _BLOCK_ROWS:
-                block = np.concatenate([self._blocks.pop(), block])
-            self._blocks.append(block)
-            owners.append(np.array([row[1] for row in rows]))
-            scales.append(block_scales)
-
-        table.read(self._kind, self._newest, take, _BLOCK_ROWS)
+        owners, scales, after = [], [self._scales], self._newest
+        while batch := table.read(self._kind, after, _READ_ROWS):
+            after = batch[0]
+            owners.append(numbers(batch[1]))
+            rows, row_scales = unpack(batch[2], len(owners[-1]))
+            scales.append(row_scales)
+            if self._blocks and len(self._blocks[-1]) + len(rows) <= _BLOCK_ROWS:
+                rows = np.concatenate([self._blocks.pop(), rows])
+            self._blocks += [rows[start : start + _BLOCK_ROWS] for start in range(0, len(rows), _BLOCK_ROWS)]
         self._newest = newest
         if owners:
             new = np.concatenate(owners)

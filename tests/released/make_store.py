@@ -10,12 +10,15 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
+
 from mnemo import HeldForReviewError, State, Store, View, Where
 from mnemo.cli.output import as_plain_data
 from mnemo.core import clock
 from mnemo.core.text import digest
 from mnemo.db.connection import Connection
 from mnemo.demo import demo_store
+from mnemo.embedding.encoder import pack
 
 PASSPHRASE = "correct horse"
 NOW = 1_778_241_600_000
@@ -56,8 +59,8 @@ def fill(store):
 
     # These come from a model, a client and a node.
     sql = Connection(store.home.database)
-    sql.run("INSERT INTO note_vector (scope, owner, vector) VALUES (1, 1, zeroblob(388))")
-    sql.run("INSERT INTO message_vector (scope, owner, vector) VALUES (1, 1, zeroblob(388))")
+    sql.run("INSERT INTO note_vector (scope, owner, vector) VALUES (1, 1, ?)", pack(np.full(384, 384**-0.5)))
+    sql.run("INSERT INTO message_vector (scope, owner, vector) VALUES (1, 1, ?)", pack(np.full(384, 384**-0.5)))
     sql.run("INSERT INTO bookmark VALUES (1, 1, ?, '1:1:1', 1, 1)", NOW)
     sql.run(
         "INSERT INTO publication VALUES (1, ?, 1, 'ledger', ?, 1, ?, NULL, 'ID', ?, 0)",
