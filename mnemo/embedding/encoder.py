@@ -69,7 +69,7 @@ def unpack(joined: bytes, count: int) -> tuple[NDArray[np.int8], Vector]:
     """From so many stored vectors, end to end: their rows of whole numbers, and the scale of each."""
     table = np.frombuffer(joined, np.uint8).reshape(count, -1)
     peaks = (table[:, -2:] - 1).astype(np.float32) @ np.array([255, 1], np.float32) / _PEAK_STEPS
-    return (table[:, :-2] ^ 0x80).view(np.int8), peaks / 127
+    return (table[:, :-2] ^ 0x80).view(np.int8), (peaks / 127).astype(np.float32)
 
 
 def pack(vector: Vector) -> bytes:
