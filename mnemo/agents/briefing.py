@@ -5,7 +5,7 @@ from dataclasses import replace
 from mnemo.agents.assistant import Assistant
 from mnemo.config.settings import SettingsFile
 from mnemo.core import frame
-from mnemo.core.model import Kind, State
+from mnemo.core.model import Kind
 from mnemo.core.refs import message_ref, parse_id, ref_of
 from mnemo.core.text import counted, digest
 from mnemo.db.database import Database
@@ -65,7 +65,7 @@ class Briefing:
         return f"{' and '.join(parts)} waiting for review in `mnemo`" if parts else ""
 
     def _counts(self) -> str:
-        notes = sum(self._db.notes.count_by_topic(State.ACTIVE, None).values())
+        notes = self._db.notes.count_active()
         return f"- {counted(notes, 'note')}; {self.waiting() or '0 proposals waiting'}"
 
     def _recall(self, prompt: str, context: Context, briefed: Briefed) -> str:

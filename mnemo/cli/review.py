@@ -1,6 +1,7 @@
 """Commands on the review queue."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
@@ -69,9 +70,8 @@ def accept(
 ) -> None:
     """Do what proposals say. --all leaves flagged text and suggestions to share, which each need a look."""
     chosen, queue = _chosen(session, ids, everything), session.store.review
-    if everything:
-        chosen = [each.id for each in queue.waiting() if not each.needs_a_look]
-    show_result(queue.accept(chosen, text=text, channel=channel), as_json)
+    accept = queue.accept_all if everything else partial(queue.accept, chosen)
+    show_result(accept(text=text, channel=channel), as_json)
     if everything and queue.count():
         say(f"{queue.count():,} more must be accepted by id.")
 

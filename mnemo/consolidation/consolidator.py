@@ -46,7 +46,7 @@ class Consolidator:
     def __init__(self, db: Database, settings: Settings, with_model: bool, cancelled: Callable[[], bool]) -> None:
         self._db, self._table = db, db.tables(Tidying)
         self._settings, self._with_model, self._cancelled = settings, with_model, cancelled
-        self._before = sum(db.notes.count_by_topic(State.ACTIVE, None).values())
+        self._before = db.notes.count_active()
         self._successors: dict[int, int] = {}
         self._archived = 0
         self.change: int | None = None

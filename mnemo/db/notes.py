@@ -114,6 +114,9 @@ class NoteTable(SharingTables):
             counts[name or _SEALED_TOPIC] += count
         return dict(counts)
 
+    def count_active(self) -> int:
+        return sum(self.count_by_topic(State.ACTIVE, None).values())
+
     def count_by_family(self) -> dict[str, int]:
         key = opened(Note.key)
         family = fn.substr(key, 1, fn.instr(key.concat("-"), "-") - 1)

@@ -50,7 +50,7 @@ class NoteGate:
         notes = self._db.notes
         if not vouched and self.is_unwanted(note):
             raise NotKeptError("the user has had this forgotten, so only they can save it again")
-        match = notes.outlines([revises.id])[0] if revises else self._match(note, route, vouched)
+        match = self._match(note, route, vouched, revises)
         if match is None:
             return notes.add(self._change, [replace(self._new(note, route, author), vouched=vouched)])[0], Saved.NEW
 
@@ -90,7 +90,7 @@ class NoteGate:
 
     def pin_at_stake(self, note: Draft, route: Route, revises: Note | None) -> int | None:
         """The pinned note that saving this would reword. A pin is given in every conversation."""
-        match = self._db.notes.outlines([revises.id])[0] if revises else self._match(note, route, vouched=False)
+        match = self._match(note, route, vouched=False, revises=revises)
         return match.id if match and match.pinned and match.fingerprint != note.fingerprint else None
 
     def needs_review(self, note: Draft) -> bool:
@@ -153,8 +153,10 @@ class NoteGate:
         notes = [self._new(note, route, Author.IMPORT, _identity(note)) for note, route in routed]
         return self._db.notes.add(self._change, notes)
 
-    def _match(self, note: Draft, route: Route, vouched: bool) -> Outline | None:
+    def _match(self, note: Draft, route: Route, vouched: bool, revises: Note | None) -> Outline | None:
         notes = self._db.notes
+        if revises:
+            return notes.outlines([revises.id])[0]
         holders = [old for old in notes.with_keys([note.key]) if old.state == State.ACTIVE] if note.key else []
         if note.own_key is None:
             holders = [old for old in holders if old.tier != Tier.PERMANENT]

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from mnemo.config.settings import SettingsFile
 from mnemo.core import clock
 from mnemo.core.errors import MnemoError
-from mnemo.core.model import State
 from mnemo.db.backups import DAILY
 from mnemo.db.database import Database
 from mnemo.db.jobs import JobRecord
@@ -116,7 +115,7 @@ class Schedule:
         return is_time and self._settings.current.consolidate and self._takes_text() and self._has_notes()
 
     def _has_notes(self) -> bool:
-        return any(db.notes.count_by_topic(State.ACTIVE, None) for db in (self._db, self._db.shared))
+        return any(db.notes.count_active() for db in (self._db, self._db.shared))
 
     def _consolidate(self, run: Run) -> None:
         from mnemo.consolidation.consolidation import Consolidation

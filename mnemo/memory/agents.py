@@ -40,7 +40,10 @@ class Agents:
         for agent in self._db.scope.agents():
             users = self._db.scope.users(agent.name)
             own = self._db.sibling(agent.name, self._db.user) if self._db.user in users else None
-            counts = (_count(own) if own else 0, _count(self._db.sibling(agent.name, EVERYONE)))
+            counts = (
+                own.notes.count_active() if own else 0,
+                self._db.sibling(agent.name, EVERYONE).notes.count_active(),
+            )
             summaries.append(AgentSummary(**asdict(agent), users=len(users), notes=counts[0], shared_notes=counts[1]))
         return summaries
 
@@ -89,7 +92,3 @@ class Agents:
             whose = "every agent" if name is None else f"agent {agents[0]}"
             stays = "".join(what_stays(part, notes) for part in parts)
             return change.finish(f"Cleared {whose}: forgot {counted(len(notes), 'note')}{stays}", notes)
-
-
-def _count(db: Database) -> int:
-    return sum(db.notes.count_by_topic(State.ACTIVE, None).values())

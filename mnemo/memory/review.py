@@ -105,10 +105,11 @@ class Review:
             db.proposals.decide(change, [each.id for each in proposals if not _makes_a_note(each)], Decision.ACCEPTED)
             return change.finish(f"Accepted {_name(proposals)}{where * (len(proposals) == 1)}", notes)
 
-    def accept_all(self) -> Outcome:
+    def accept_all(self, *, text: str | None = None, channel: str | None = None) -> Outcome:
         """All but flagged text and suggestions to share, which each need a look."""
         with self._db.writing():
-            return self.accept([each.id for each in self.waiting() if not each.needs_a_look])
+            ids = [each.id for each in self.waiting() if not each.needs_a_look]
+            return self.accept(ids, text=text, channel=channel)
 
     def accept_confident(self) -> Outcome:
         """New distilled facts, where the agent's or the channel's `auto_accept` allows. Revisions always wait."""

@@ -103,7 +103,7 @@ class Recall:
         if CHATTER.issuperset(telling(Query.parse(query).words)):
             return choice
         found = self._finder().search(query, where, _CONSIDERED, _CONSIDERED)
-        has_few_notes = sum(self._db.notes.count_by_topic(State.ACTIVE, None).values()) < _FEW_NOTES
+        has_few_notes = self._db.notes.count_active() < _FEW_NOTES
 
         def choose(items: Sequence[Note | Message], most: int, barred: dict[str, str]) -> None:
             for item in items:
