@@ -9,13 +9,14 @@ from mnemo.tui.text import plain
 _MOST_WORDS = 400
 
 
-def word_diff(old: str, new: str) -> tuple[Text, Text]:
+def word_diff(old: str, new: str, removed: str = "removed", added: str = "added") -> tuple[Text, Text]:
+    """The words that differ get these styles."""
     old_words, new_words = old.split()[:_MOST_WORDS], new.split()[:_MOST_WORDS]
     before, after = [], []
     matcher = SequenceMatcher(None, _comparable(old_words), _comparable(new_words), autojunk=False)
     for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        before.append(plain(" ".join(old_words[old_start:old_end]), "" if tag == "equal" else "removed"))
-        after.append(plain(" ".join(new_words[new_start:new_end]), "" if tag == "equal" else "added"))
+        before.append(plain(" ".join(old_words[old_start:old_end]), "" if tag == "equal" else removed))
+        after.append(plain(" ".join(new_words[new_start:new_end]), "" if tag == "equal" else added))
     return Text(" ").join(filter(None, before)), Text(" ").join(filter(None, after))
 
 

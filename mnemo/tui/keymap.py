@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping
 from itertools import combinations
 
+from rich.text import Text
 from textual.events import Key
 from textual.keys import Keys
 
 from mnemo.core.text import suggestion
 from mnemo.tui.actions import ACTIONS, LIVE_TOGETHER, Action
+from mnemo.tui.text import plain
 
 _NAMED_KEYS = {key.value for key in Keys} | {"space", "comma"}
 _ALIASES = {"esc": "escape", "del": "delete", "return": "enter", "pgup": "pageup", "pgdn": "pagedown"}
@@ -54,6 +56,13 @@ class Keymap:
 
     def label(self, name: str) -> str:
         return _label(self.keys[name][0])
+
+    def prose(self, sentence: str, style: str = "muted") -> Text:
+        """Each {action} in it becomes its key, picked out so that it does not read as a word."""
+        parts = re.split(r"\{(\w+)\}", sentence)
+        return Text().join(
+            plain(self.label(part), "key") if at % 2 else plain(part, style) for at, part in enumerate(parts)
+        )
 
     def instead_of_commands(self, message: str, where: str = "") -> str:
         """The store's messages name the command that helps. In the app, a key does."""

@@ -6,6 +6,7 @@ import pytest
 
 from mnemo import Store
 from mnemo.demo import demo_store
+from mnemo.tui.dialogs import working
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -17,6 +18,17 @@ def pytest_pyfunc_call(pyfuncitem):
         asyncio.run(asyncio.wait_for(test, 180))  # an app that has crashed leaves the test waiting for ever
         return True
     return None
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """Keys that are typed ahead would be lost on a progress dialog, which a slow machine would bring up."""
+    monkeypatch.setattr(working, "NOTICED_SECONDS", 60)
+
+
+@pytest.fixture
+def impatient(patient, monkeypatch):
+    monkeypatch.setattr(working, "NOTICED_SECONDS", 0)
 
 
 @pytest.fixture

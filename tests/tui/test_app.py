@@ -44,7 +44,7 @@ async def test_importing_a_path(demo, tmp_path):
     file = write_jsonl(tmp_path / "my notes.jsonl", [{"text": "From a file"}])
     async with using(demo) as me:
         await me.type("i\nnowhere\n")
-        await me.sees("there is nothing at nowhere")
+        await me.sees("There is nothing at nowhere")
         await me.press("ctrl+u")
         await me.type(f"'{file}'\n")
         await me.sees("Would read 1 file")

@@ -113,7 +113,7 @@ async def test_what_encrypts_or_decrypts_text_asks_first(demo):
         await me.type("\n6 \n\nsafe\n\n")
         assert "This encrypts all that is in" in me.screen
         await me.type("\n1csafe\nE" + "\t" * 7 + " \n")
-        assert "Switch encryption off?" in me.screen
+        assert "This decrypts all that is in safe" in me.screen
         await me.type("\n")
         assert "Channel safe" in me.screen
         assert (demo.channels.get("safe").notes, demo.channels.get("safe").encrypted) == (0, True)
@@ -159,7 +159,7 @@ async def test_the_command_line_asks_before_it_forgets(tea):
         await me.type("j\n")
         await me.sees("forgot 1 note")
         await me.type("memory:nope\n")
-        await me.sees('no command or channel "nope"')
+        await me.sees('o command or channel "nope"')
         await me.press("escape", "u")
     assert tea.notes.count() == 1
 
@@ -196,4 +196,4 @@ async def test_only_an_administrator_changes_settings(tea, home):
         kim.remember("Hello")
         async with using(kim) as me:
             await me.type("S\n")
-            await me.sees("only an administrator")
+            await me.sees("Only an administrator")

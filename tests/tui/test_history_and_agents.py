@@ -36,7 +36,7 @@ async def test_consolidation_is_run_shown_and_reverted_and_its_doubts_are_review
         await me.type("Mn")
         await me.sees("kept note 2")
         assert store.notes.count() == 3
-        await me.press("u")
+        await me.type("uj\n")
         await me.sees("(reverted)")
         await me.press("escape", "2")
         await me.sees("archives note 3")
@@ -85,7 +85,7 @@ async def test_a_folder_is_followed_and_let_go(tea, tmp_path):
     assert tea.imports.followed() == []
 
 
-async def test_a_long_import_shows_progress_and_can_be_stopped(tea, tmp_path, home):
+async def test_a_long_import_shows_progress_and_can_be_stopped(tea, tmp_path, home, impatient):
     for name in ("one", "two"):
         write_jsonl(tmp_path / f"notes/{name}.jsonl", [{"text": f"From file {name}"}])
     async with using(tea) as me:

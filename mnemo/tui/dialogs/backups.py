@@ -25,7 +25,7 @@ _COVERS = "every agent's and user's notes and conversations"
 class Backups(ListDialog["Backup"]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "Backups")
-        self.rows.empty = plain(f"There is no backup yet. {desk.keymap.label('run_now')} makes one.", "muted")
+        self.rows.empty = desk.keymap.prose("There is no backup yet. {run_now} makes one.")
 
     def hints(self) -> list[Text]:
         return [self.desk.hint("run_now", "Back up now"), self.desk.hint("open", "Restore"), *super().hints()]

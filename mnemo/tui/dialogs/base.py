@@ -24,6 +24,7 @@ class Dialog(ModalScreen[None]):
         self.desk = desk
         self._title = title
         self._refusal = Static(id="refusal")
+        self._warned_of: object = None
 
     @property
     def actions(self) -> ActionApp:
@@ -57,8 +58,19 @@ class Dialog(ModalScreen[None]):
         """The screen below is covered, so a reason is shown in the box. None takes it away."""
         if reason:
             reason = self.desk.keymap.instead_of_commands(reason, " (outside this dialog)")
-            self._refusal.update(plain(f"✗ {reason}"))
+            first, space, rest = reason.partition(" ")  # the name of a file or a setting keeps its case
+            self._refusal.update(
+                plain(f"✗ {first.capitalize() if first.isalpha() and first.islower() else first}{space}{rest}")
+            )
         self._refusal.display = bool(reason)
+
+    async def discard(self, typed: object) -> None:
+        """Closes when it is asked twice in a row with the same `typed`."""
+        if typed == self._warned_of:
+            await self.close()
+        else:
+            self._warned_of = typed
+            self.refuse(f"not saved: {self.desk.keymap.label('back')} again discards what you typed")
 
     def copy(self, text: str) -> None:
         self.app.copy_to_clipboard(text)

@@ -1,6 +1,6 @@
 """Recent changes: the journal, any entry of which can be reverted."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.console import RenderableType
@@ -14,13 +14,19 @@ from mnemo.memory.history import Undone
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu
 from mnemo.tui.dialogs.listing import ListDialog
-from mnemo.tui.dialogs.working import work_on
+from mnemo.tui.dialogs.working import Then, work_on
 from mnemo.tui.text import cell, paragraphs, plain
 from mnemo.tui.widgets.chooser import Choice
 from mnemo.tui.widgets.text_panel import facts_table
 
 MOST_CHANGES = 1_000
 _QUOTED = 8
+
+
+async def ask_to_revert(desk: Desk, change: Change, revert: Callable[[], Undone], then: Then[Undone]) -> None:
+    warning = plain("What was changed again since is left alone. A revert cannot itself be undone.")
+    choices = [CANCEL, Choice("Revert it", partial(work_on, desk, "Reverting", lambda _: revert(), then))]
+    await Menu(desk, "Revert this change?", paragraphs([plain(change.summary, "bold"), warning]), choices).open()
 
 
 class RecentChanges(ListDialog[Change]):
@@ -66,10 +72,7 @@ class RecentChanges(ListDialog[Change]):
         change = self.current()
         if change.undone or change.final:
             raise MnemoError("it was reverted already" if change.undone else "an erase cannot be reverted")
-        revert = partial(work_on, self.desk, "Reverting", lambda _: self._journal.undo(change.id), self._show_reverted)
-        warning = plain("What was changed again since is left alone. A revert cannot itself be undone.")
-        question = paragraphs([plain(change.summary, "bold"), warning])
-        await Menu(self.desk, "Revert this change?", question, [CANCEL, Choice("Revert it", revert)]).open()
+        await ask_to_revert(self.desk, change, partial(self._journal.undo, change.id), self._show_reverted)
 
     async def _show_reverted(self, undone: Undone) -> None:
         self._reverted = undone

@@ -12,12 +12,13 @@ from mnemo.core.model import Channel, Privacy
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.encrypting import SOURCES_STAY, ask_to_decrypt, ask_to_encrypt
 from mnemo.tui.dialogs.form import Field, Form, changed
+from mnemo.tui.dialogs.working import wait_for
 
 
 def new_channel_form(desk: Desk, made: Callable[[Channel], Awaitable[object]]) -> Form:
     channels = desk.store.channels
     defaults = {setting.column: setting.default for setting in SETTINGS.values()}
-    fields = _fields(replace(channels.all()[0], name="", **defaults))
+    fields = _fields(replace(channels.all()[0], name="", **defaults), "Letters and digits, like garden or project-x")
 
     async def save(values: dict[str, str]) -> None:
         await desk.change(partial(channels.create, values["name"], **_settings(desk, fields, values)))
@@ -27,7 +28,7 @@ def new_channel_form(desk: Desk, made: Callable[[Channel], Awaitable[object]]) -
 
 
 def channel_form(desk: Desk, channel: Channel) -> Form:
-    fields, agreed = _fields(channel), False
+    fields, agreed = _fields(channel, "Notes and rules follow a rename"), False
 
     async def agree() -> None:
         nonlocal agreed
@@ -36,25 +37,27 @@ def channel_form(desk: Desk, channel: Channel) -> Form:
 
     async def save(values: dict[str, str]) -> None:
         if "encryption" in changed(fields, values) and not agreed:  # the form stays open under the question
+            what = f"all that is in {channel.name}"
             if channel.encrypted:
-                await ask_to_decrypt(desk, channel.name, agree)
+                await ask_to_decrypt(desk, what, "Decrypt it", agree)
             else:
-                await ask_to_encrypt(desk, f"all that is in {channel.name}", "Encrypt it", agree, SOURCES_STAY)
+                await ask_to_encrypt(desk, what, "Encrypt it", agree, SOURCES_STAY)
             return
         edit = partial(desk.store.channels.edit, channel.name, rename=changed(fields, values).get("name"))
-        await desk.change(partial(edit, **_settings(desk, fields, values)))
+        change = partial(desk.change, partial(edit, **_settings(desk, fields, values)))
+        await wait_for(desk, f"Changing {channel.name}", change, lambda _: form.close())
 
     form = Form(desk, f"Channel {channel.name}", fields, save)
     return form
 
 
-def _fields(channel: Channel) -> list[Field]:
-    fields = [Field("name", channel.name, help="Notes and rules follow a rename")]
+def _fields(channel: Channel, about_name: str) -> list[Field]:
+    fields = [Field("name", channel.name, help=about_name)]
     for name, value in spelt_settings(channel).items():
         setting = SETTINGS[name]
         choices = {bool: ("true", "false"), Privacy: tuple(Privacy)}.get(type(setting.default), ())
         suggester = SuggestFromList(["forever"]) if name == "retention" else None
-        fields.append(Field(name, value, suggester=suggester, choices=choices, help=setting.help))
+        fields.append(Field(name, value, "none", suggester=suggester, choices=choices, help=setting.help))
     return fields
 
 

@@ -13,14 +13,15 @@ from mnemo.tui.dispatch import call
 from mnemo.tui.widgets.chooser import Choice, ChoiceList, Chooser
 from mnemo.tui.widgets.text_panel import TextPanel
 
-CANCEL = Choice("Cancel")
+CANCEL, CLOSE = Choice("Cancel"), Choice("Close")
 
 
 class _Choosing(Dialog):
     choices: ChoiceList | Chooser
+    _leaving = "Cancel"
 
     def hints(self) -> list[Text]:
-        return [self.desk.hint("open", "Choose"), self.desk.hint("back", "Cancel")]
+        return [self.desk.hint("open", "Choose"), self.desk.hint("back", self._leaving)]
 
     async def action_open(self) -> None:
         if choice := self.choices.current:
@@ -42,6 +43,8 @@ class Menu(_Choosing):
         self._message.can_focus = False
         self.choices = ChoiceList(choices)
         self.choices.styles.height = len(choices)
+        if CANCEL not in choices:
+            self._leaving = "Close"
 
     def body(self) -> Iterable[Widget]:
         return [self._message, self.choices]

@@ -61,7 +61,7 @@ class CommandLine(Asking):
     async def _run(self, typed: str, command: Command, confirmed: bool) -> None:
         async def show(reply: Reply) -> None:
             if reply.question:
-                choices = [CANCEL, Choice("Yes", partial(self._run, typed, command, True))]
+                choices = [CANCEL, Choice("Do it", partial(self._run, typed, command, True))]
                 await Menu(self.desk, typed, plain(reply.question), choices).open()
                 return
             self._reply = reply
@@ -69,7 +69,9 @@ class CommandLine(Asking):
             self.panel.show(plain(typed, "heading"), _usage() if reply.text == HELP else plain(reply.text))
             self._start_again()
 
-        await work_on(self.desk, "The command", lambda _: run(self.desk.store, command, confirmed=confirmed), show)
+        await work_on(
+            self.desk, "Running the command", lambda _: run(self.desk.store, command, confirmed=confirmed), show
+        )
 
     def _start_again(self) -> None:
         self.field.value, self.field.cursor_position = "@", 1

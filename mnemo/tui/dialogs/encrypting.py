@@ -1,4 +1,4 @@
-"""Asks before text is encrypted or decrypted, since undo does not bring back what that removes."""
+"""Asks before text is encrypted, since undo does not bring back what that removes, and before it is decrypted."""
 
 from collections.abc import Awaitable, Callable
 
@@ -21,12 +21,10 @@ async def ask_to_encrypt(desk: Desk, what: str, label: str, run: Agreed, *more: 
     await Menu(desk, "Encrypt it?", question, [CANCEL, Choice(label, run)]).open()
 
 
-async def ask_to_decrypt(desk: Desk, channel: str, run: Agreed) -> None:
-    warning = (
-        f"All that is in {channel} will be stored in the clear, and so will its copies in later backups. "
-        "It can then be read without the passphrase."
-    )
-    await Menu(desk, "Switch encryption off?", plain(warning), [CANCEL, Choice(f"Decrypt {channel}", run)]).open()
+async def ask_to_decrypt(desk: Desk, what: str, label: str, run: Agreed) -> None:
+    warning = "It will be stored in the clear, here and in later backups, and can be read without the passphrase."
+    question = paragraphs([plain(f"This decrypts {what}.", "bold"), plain(warning)])
+    await Menu(desk, "Decrypt it?", question, [CANCEL, Choice(label, run)]).open()
 
 
 def is_encrypted(desk: Desk, name: str) -> bool:

@@ -1,6 +1,5 @@
 """Exporting: an archive that restores everything, or a file for other programs."""
 
-from dataclasses import replace
 from functools import partial
 
 from mnemo.archive.progress import Exported, ExportProgress
@@ -20,35 +19,31 @@ _EXPLANATION = (
 
 
 def export_form(desk: Desk) -> Form:
-    asked: dict[str, str] = {}
-
-    def check(values: dict[str, str]) -> None:
-        asked.update(values)
+    async def start(values: dict[str, str]) -> None:
         if not (folder := typed_path(values["path"]).parent).is_dir():
             raise MnemoError(f"there is no folder {folder}")
-        if values["channel"].strip():
-            desk.store.channels.get(values["channel"])
+        await work_on(desk, "Exporting", partial(write, values), show, stoppable=True)
 
-    def write(job: Job) -> Exported:
+    def write(values: dict[str, str], job: Job) -> Exported:
         def note(progress: ExportProgress) -> None:
             job.tell("Writing…", progress.done / (progress.total or 1))
 
         return desk.store.exports.write(
-            typed_path(asked["path"]),
-            channel=asked["channel"].strip() or None,
-            include_private=asked["private"] == "in any file",
+            typed_path(values["path"]),
+            channel=values["channel"].strip() or None,
+            include_private=values["private_text"] == "in any file",
             on_progress=note,
             cancelled=job.cancelled,
         )
 
     async def show(exported: Exported) -> None:
-        remarks = [plain(remark, "warning") for remark in exported.remarks]
-        await Reader(desk, "Export", plain(exported.summary), *remarks).open()
+        await form.close()
+        await Reader(desk, "Export", plain(exported.summary)).open()
 
     fields = [
-        replace(path_field("A file"), value=f"~/mnemo-{clock.local_now():%Y-%m-%d}.zip"),
+        path_field("A file", f"~/mnemo-{clock.local_now():%Y-%m-%d}.zip"),
         channel_field(desk.store, "", "Optional: only this channel"),
-        Field("private", "only in an archive", choices=("only in an archive", "in any file")),
+        Field("private_text", "only in an archive", choices=("only in an archive", "in any file")),
     ]
-    export = partial(work_on, desk, "The export", write, show, stoppable=True)
-    return Form(desk, "Export", fields, check, "Export", export, _EXPLANATION)
+    form = Form(desk, "Export", fields, start, "Export", explanation=_EXPLANATION)
+    return form

@@ -1,5 +1,6 @@
-"""Form fields that complete what is typed. The right arrow accepts the suggestion."""
+"""Form fields that complete what is typed. Tab or the right arrow takes the suggestion."""
 
+import asyncio
 import os
 from pathlib import Path
 
@@ -16,8 +17,8 @@ def channel_field(store: Store, value: str, placeholder: str) -> Field:
     return Field("channel", value, placeholder, suggester=SuggestFromList(names))
 
 
-def path_field(placeholder: str) -> Field:
-    return Field("path", placeholder=placeholder, suggester=_PathSuggester(use_cache=False, case_sensitive=True))
+def path_field(placeholder: str, value: str = "") -> Field:
+    return Field("path", value, placeholder, suggester=_PathSuggester(use_cache=False, case_sensitive=True))
 
 
 def typed_path(text: str) -> Path:
@@ -28,11 +29,15 @@ def typed_path(text: str) -> Path:
 
 class _PathSuggester(Suggester):
     async def get_suggestion(self, value: str) -> str | None:
-        folder, start = os.path.split(value)
-        try:
-            names = sorted(entry.name for entry in expand(folder).iterdir())
-        except (OSError, ValueError):
-            return None
-        return next(
-            (value + name[len(start) :] for name in names if name.startswith(start) and name.isprintable()), None
-        )
+        return await asyncio.to_thread(_complete, value)  # a folder may be huge, or on a slow disk
+
+
+def _complete(typed: str) -> str | None:
+    folder, start = os.path.split(typed)
+    try:
+        names = [entry.name for entry in expand(folder).iterdir()] if start else []
+    except (OSError, ValueError):
+        return None
+    return min(
+        (typed + name[len(start) :] for name in names if name.startswith(start) and name.isprintable()), default=None
+    )

@@ -20,6 +20,7 @@ from mnemo.tui.widgets.line import Line
 from mnemo.tui.widgets.toggle import Toggle
 
 _ROOMY = 5  # a form with more fields has no blank lines between them
+_ACRONYMS = ("api", "url")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,10 @@ class Field:
     choices: tuple[str, ...] = ()  # the only values, if there are few
     secret: bool = False
     help: str = ""  # shown while it has the focus
+
+    @property
+    def label(self) -> str:
+        return self.name.upper() if self.name in _ACRONYMS else self.name.replace("_", " ").capitalize()
 
     @property
     def shown(self) -> str:
@@ -56,15 +61,17 @@ class Form(Dialog):
         then: Callable[[], object] | None = None,
         explanation: str = "",
     ) -> None:
-        """`save` gets each field's text by name. `then` runs once the form has closed."""
+        """`save` gets each field's text by name. `then` runs once the form has closed.
+
+        If `save` leaves another dialog on top, the form stays open under it.
+        """
         super().__init__(desk, title)
         self._fields = {field: _widget(field) for field in fields}
-        self._labels = {field: Line(plain(field.name.replace("_", " ").capitalize())) for field in fields}
+        self._labels = {field: Line(plain(field.label)) for field in fields}
         for label in self._labels.values():
             label.styles.width = max([11, *(len(field.name) for field in fields)]) + 2
         self._save, self._save_label, self._then, self._explanation = save, save_label, then, explanation
         self._help = Line(id="field-help")
-        self._warned_of: dict[str, str] = {}
 
     def body(self) -> Iterable[Widget]:
         if self._explanation:
@@ -97,9 +104,8 @@ class Form(Dialog):
     async def action_back(self) -> None:
         values = self._values()
         typed_much = any(field.long and values[field.name] != field.value for field in self._fields)
-        if values != self._warned_of and (typed_much or len(changed(list(self._fields), values)) > 2):
-            self._warned_of = values
-            self.refuse(f"not saved: {self.desk.keymap.label('back')} again discards what you typed")
+        if typed_much or len(changed(list(self._fields), values)) > 2:
+            await self.discard(values)
         else:
             await self.close()
 
@@ -123,6 +129,12 @@ class Form(Dialog):
             self.focused.insert("\n")
 
     def action_next_panel(self) -> None:
+        """Takes the suggestion first, as in a shell."""
+        if isinstance(field := self.focused, Input) and field.suggester:
+            before = field.value
+            field.action_cursor_right()
+            if field.value != before:
+                return
         self.focus_next()
 
     def action_previous_panel(self) -> None:

@@ -26,7 +26,7 @@ def help_dialog(app: ActionApp, desk: Desk, title: str, about: str) -> Reader:
         ]
         if rows:
             parts += [Text(), plain(heading, "heading"), facts_table(rows, "key")]
-    return Reader(desk, f"Help: {title}", *parts)
+    return Reader(desk, f"Help: {title}", *parts, long=True)
 
 
 def palette(app: ActionApp, desk: Desk, extra: Sequence[Choice]) -> Picker:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -10,16 +11,18 @@ from mnemo.core.errors import MnemoError
 from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER
 from mnemo.core.text import counted
 from mnemo.importers.discovery import History, find_histories
-from mnemo.importers.imports import ImportPreview
 from mnemo.importers.report import ImportReport, Progress
 from mnemo.tui.desk import Desk
-from mnemo.tui.dialogs.choosing import CANCEL, Menu
+from mnemo.tui.dialogs.choosing import CANCEL, CLOSE, Menu
 from mnemo.tui.dialogs.fields import channel_field, path_field, typed_path
 from mnemo.tui.dialogs.form import Form
 from mnemo.tui.dialogs.pasting import PastePrompt
-from mnemo.tui.dialogs.working import Job, work_on
+from mnemo.tui.dialogs.working import Job, look_up, work_on
 from mnemo.tui.text import paragraphs, plain
 from mnemo.tui.widgets.chooser import Choice
+
+if TYPE_CHECKING:
+    from mnemo.importers.imports import ImportPreview
 
 WELCOME = (
     "mnemo keeps what you and your AI agents said, and the notes worth remembering from it, on this machine.\n\n"
@@ -37,19 +40,20 @@ class ImportFlow:
         choices = [
             *self._choices(await self._desk.read(find_histories)),
             Choice("Open the demo", open_demo, "invented data; your store is not touched"),
-            Choice("Start empty", detail=f"{self._desk.keymap.label('import_files')} imports later"),
+            Choice("Start empty", detail=f"the key {self._desk.keymap.label('import_files')} imports later"),
         ]
         await Menu(self._desk, "Welcome to mnemo", plain(WELCOME), choices).open()
 
     async def start(self) -> None:
         desk = self._desk
-        choices = self._choices(await desk.read(find_histories))
-        for folder in (imports := desk.store.imports).followed():
+        histories, imports = await desk.read(lambda: (find_histories(), desk.store.imports))  # it is slow to load
+        choices = self._choices(histories)
+        for folder in imports.followed():
             choices.append(
                 Choice("Stop following", partial(desk.change, partial(imports.follow, folder, False)), folder)
             )
-        about = f"Only what is new is added, and Recent changes ({desk.keymap.label('recent_changes')}) can revert it."
-        await Menu(desk, "Import", plain(about), choices).open()
+        about = desk.keymap.prose("Only what is new is added, and Recent changes ({recent_changes}) can revert it.", "")
+        await Menu(desk, "Import", about, choices).open()
 
     def _choices(self, histories: Sequence[History]) -> list[Choice]:
         files: dict[str, list[History]] = {}
@@ -72,24 +76,26 @@ class ImportFlow:
         ]
 
     async def _ask_for_path(self) -> None:
-        asked: dict[str, str] = {}
-
-        def check(values: dict[str, str]) -> None:
-            asked.update(values)
+        async def preview(values: dict[str, str]) -> None:
             if not (path := typed_path(values["path"])).exists():
                 raise MnemoError(f"there is nothing at {path}")
+            await self._preview([path], values["channel"].strip() or None, form)
 
         fields = [
-            path_field("A ChatGPT or Claude export, a transcript, notes, or a folder"),
+            path_field("A file or a folder; Tab completes it"),
             channel_field(self._desk.store, "", "Optional: put everything in this channel"),
         ]
-        preview = lambda: self._preview([typed_path(asked["path"])], asked["channel"].strip() or None)  # noqa: E731
-        await Form(self._desk, "Import", fields, check, "Preview", then=preview).open()
+        explanation = "An export from ChatGPT, Claude or mnemo, an agent's transcripts, or notes."
+        form = Form(self._desk, "Import", fields, preview, "Preview", explanation=explanation)
+        await form.open()
 
-    async def _preview(self, paths: Sequence[Path], channel: str | None) -> None:
+    async def _preview(self, paths: Sequence[Path], channel: str | None, form: Form | None = None) -> None:
+        """The form stays open until the preview is ready, so that a refusal loses nothing that was typed."""
         desk, store = self._desk, self._desk.store
 
-        async def ask(preview: ImportPreview) -> None:
+        async def ask(preview: "ImportPreview") -> None:
+            if form:
+                await form.close()
             choices = [Choice("Import", partial(self._run, paths, channel), f"into {channel}" if channel else "")]
             is_owner = (store.agent, store.user) == (DEFAULT_AGENT, DEFAULT_USER)
             if is_owner and channel is None and all(path.is_dir() for path in paths):
@@ -99,7 +105,7 @@ class ImportFlow:
             parts += _problems("Would be skipped", preview.problems)
             await Menu(desk, "Import preview", paragraphs(parts), [*choices, CANCEL]).open()
 
-        await work_on(desk, "The preview", lambda _: store.imports.preview(*paths, channel=channel), ask)
+        await look_up(desk, "Looking at the files", lambda: store.imports.preview(*paths, channel=channel), ask)
 
     async def _run(self, paths: Sequence[Path], channel: str | None, follow: bool = False) -> None:
         store = self._desk.store
@@ -118,7 +124,7 @@ class ImportFlow:
                 store.distill(job.cancelled)
             return report
 
-        await work_on(self._desk, "The import", work, partial(self._show, follow=follow), stoppable=True)
+        await work_on(self._desk, "Importing", work, partial(self._show, follow=follow), stoppable=True)
 
     async def _show(self, report: ImportReport, follow: bool = False) -> None:
         desk = self._desk
@@ -134,7 +140,7 @@ class ImportFlow:
         if report.notes and report.change:
             ids = await desk.read(partial(desk.store.history.notes_of, report.change))
             choices.insert(0, Choice(f"Show {counted(len(ids), 'note')}", partial(desk.show_notes, "Imported", ids)))
-        await Menu(desk, "Import", paragraphs(parts), [*choices, Choice("Close")]).open()
+        await Menu(desk, "Import", paragraphs(parts), [*choices, CLOSE]).open()
 
 
 def _problems(title: str, problems: Sequence[str]) -> list[Text]:

@@ -44,7 +44,7 @@ class _Flow:
             facts.append(("address", onchain.identity().address))
             choices.append(Choice("Rebuild", self._rebuild, "add the notes on the chain that are not here"))
         else:
-            facts.append(("address", "none yet; `mnemo algorand init --from PATH` takes Merlin's"))
+            facts.append(("address", "none yet; `mnemo algorand init --from PATH` imports one"))
             choices = [Choice("Make an identity", self._make_identity, "an account and an encryption key")]
         names = [each.name for each in onchain.contacts()]
         facts.append(("contacts", shorten(", ".join(names), 140) or "none; `mnemo algorand contacts add` adds one"))

@@ -92,15 +92,14 @@ class SettingsList(ListDialog[_Setting]):
                 paths = [line.strip() for line in typed.splitlines() if line.strip()]  # a path may hold a comma
                 await self._save(setting.name, paths if is_paths else from_text(setting.name, typed))
 
-        return Form(self.desk, "Setting", [field], save, explanation=setting.help)
+        return Form(self.desk, setting.name, [field], save, explanation=setting.help)
 
     def _model_form(self, setting: _Setting) -> Form:
         table = {name: str(value) for name, value in setting.value.items()}
-        api = table.get("api") if table.get("api") == "anthropic" else "openai"
         form = [
             Field("model", table.get("model", ""), "Its name; empty uses no language model"),
             Field("url", table.get("url", ""), "Like http://localhost:11434/v1"),
-            Field("api", api or "", choices=("openai", "anthropic")),
+            Field("api", "anthropic" if table.get("api") == "anthropic" else "openai", choices=("openai", "anthropic")),
             Field("key_variable", table.get("key_variable", ""), "The variable that holds the key, never the key"),
             Field("timeout", table.get("timeout", ""), "Seconds for one request"),
         ]

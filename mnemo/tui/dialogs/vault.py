@@ -7,7 +7,7 @@ from mnemo.core.errors import MnemoError
 from mnemo.memory.vault import SHORTEST_PASSPHRASE
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.base import Dialog
-from mnemo.tui.dialogs.choosing import Menu
+from mnemo.tui.dialogs.choosing import CLOSE, Menu
 from mnemo.tui.dialogs.form import Field, Form
 from mnemo.tui.text import paragraphs, plain
 from mnemo.tui.widgets.chooser import Choice
@@ -21,13 +21,13 @@ def encryption_dialog(desk: Desk) -> Dialog:
     status = vault.status()
     if not (status.has_key and status.unlocked):
         return key_form(desk)
-    how = f"To encrypt a channel, switch encryption on in its form ({desk.keymap.label('edit_channel')} in Memories)."
+    how = desk.keymap.prose("To encrypt a channel, change its form ({edit_channel} in Memories).")
     choices = [
         Choice("Lock", partial(desk.change, vault.lock), "also takes it out of the keyring" * status.in_keyring),
         Choice("Change the passphrase…", lambda: _set_up_form(desk, "Change the passphrase", None).open()),
-        Choice("Close"),
+        CLOSE,
     ]
-    return Menu(desk, "Encryption", paragraphs([plain(status.summary), plain(how, "muted")]), choices)
+    return Menu(desk, "Encryption", paragraphs([plain(status.summary), how]), choices)
 
 
 def key_form(desk: Desk, then: Then = None) -> Form:

@@ -3,21 +3,22 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rich.text import Text
 from textual.widget import Widget
 from textual.widgets import ProgressBar
 
-from mnemo.core.errors import LockedError, MnemoError
+from mnemo.core.errors import LockedError
 from mnemo.tui.desk import NOTICED_SECONDS, Desk
 from mnemo.tui.dialogs.base import Dialog
-from mnemo.tui.dialogs.reader import Reader
 from mnemo.tui.dispatch import call
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.line import Line
 
 Result = TypeVar("Result")
+Then = Callable[[Result], Awaitable[object] | None]
+Stop = Callable[[asyncio.Future[Any]], object]
 
 
 class Job:
@@ -32,30 +33,50 @@ class Job:
     def tell(self, doing: str, fraction: float | None = None) -> None:
         self.doing, self.fraction = doing, fraction
 
+    def stop(self) -> None:
+        self.stopping = True
+
     def cancelled(self) -> bool:
         return self.stopping or self._desk.closing
 
 
 async def work_on(
-    desk: Desk,
-    title: str,
-    work: Callable[[Job], Result],
-    then: Callable[[Result], Awaitable[object] | None],
-    stoppable: bool = False,
+    desk: Desk, title: str, work: Callable[[Job], Result], then: Then[Result], stoppable: bool = False
 ) -> None:
-    """`then` gets the result. Work that ends at once shows no dialog."""
+    """`then` gets the result. With `stoppable`, Escape asks the work to stop."""
     job = Job(desk)
-    dialog, running = _Working(desk, title, job, stoppable), asyncio.ensure_future(desk.background(partial(work, job)))
+    stop = (lambda _: job.stop()) if stoppable else None
+    await _wait(desk, title, job, partial(desk.background, partial(work, job)), then, stop)
+
+
+async def look_up(desk: Desk, title: str, read: Callable[[], Result], then: Then[Result]) -> None:
+    """For work that changes nothing, so that Escape can simply walk away from it."""
+    await _wait(desk, title, Job(desk), partial(desk.background, read), then, asyncio.Future.cancel)
+
+
+async def wait_for(
+    desk: Desk, title: str, change: Callable[[], Awaitable[Result]], then: Then[Result] = lambda _: None
+) -> None:
+    """For a `desk.change` that grows with the store. It is one transaction, which runs to its end."""
+    await _wait(desk, title, Job(desk), change, then, None)
+
+
+async def _wait(
+    desk: Desk, title: str, job: Job, start: Callable[[], Awaitable[Result]], then: Then[Result], stop: Stop | None
+) -> None:
+    """Work that ends at once shows no dialog. A refusal is shown where the work was started."""
+    running = asyncio.ensure_future(start())
+    dialog = _Working(desk, title, job, stop and partial(stop, running))
     app = dialog.actions
 
     async def finish() -> None:
         await dialog.close()
+        if running.cancelled():
+            return
         try:
             result = running.result()
         except LockedError:
-            await app.offer_key(partial(work_on, desk, title, work, then, stoppable))
-        except MnemoError as error:
-            await Reader(desk, f"{title} stopped", plain(str(error), "error")).open()
+            await app.offer_key(partial(_wait, desk, title, job, start, then, stop))
         else:
             await call(partial(then, result))
 
@@ -72,22 +93,25 @@ async def work_on(
 
 
 class _Working(Dialog):
-    def __init__(self, desk: Desk, title: str, job: Job, stoppable: bool) -> None:
+    DEFAULT_CSS = "_Working PercentageStatus { max-width: 5; }"
+
+    def __init__(self, desk: Desk, title: str, job: Job, stop: Callable[[], object] | None) -> None:
         super().__init__(desk, title)
-        self._job, self._stoppable = job, stoppable
+        self._job, self._stop = job, stop
         self._line, self._bar = Line(plain(job.doing)), ProgressBar(show_eta=False)
 
     def body(self) -> Iterable[Widget]:
         return [self._line, self._bar]
 
     def hints(self) -> list[Text]:
-        return [self.desk.hint("back", "Stop")] if self._stoppable else []
+        return [self.desk.hint("back", "Stop") if self._stop else plain("This cannot be stopped halfway.", "muted")]
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._draw)
 
     async def action_back(self) -> None:
-        self._job.stopping = self._stoppable
+        if self._stop:
+            self._stop()
 
     def _draw(self) -> None:
         job = self._job

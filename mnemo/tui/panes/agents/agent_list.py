@@ -1,6 +1,6 @@
 """The agents, with this user's notes and the switches of each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import partial
 
 from rich.text import Text
@@ -13,13 +13,16 @@ from mnemo.memory.agents import SWITCHES, AgentSummary
 from mnemo.tui.desk import Desk, Reopen
 from mnemo.tui.dialogs.choosing import CANCEL, Menu
 from mnemo.tui.dialogs.form import Field, Form, changed
+from mnemo.tui.dialogs.working import wait_for
 from mnemo.tui.text import cell, plain
 from mnemo.tui.widgets.chooser import Choice
+from mnemo.tui.widgets.drawing import SCROLLBAR
 from mnemo.tui.widgets.line import Line
 from mnemo.tui.widgets.row_list import GUTTER, RowList
 
-_NAME = 18
-_COLUMNS = ("Notes", "Shared", "Users", "Memory", "Public", "Sharing", "Accepts")
+_COLUMNS = {"Notes": 8, "Shared": 7, "Users": 6} | {
+    name.replace("_", " ").capitalize(): len(name) + 2 for name in SWITCHES
+}
 
 
 class AgentList(Vertical):
@@ -33,7 +36,9 @@ class AgentList(Vertical):
         self.border_title = "Agents"
 
     def compose(self) -> ComposeResult:
-        yield Line(Text(" " * GUTTER) + cell("Agent", _NAME, "muted") + _columns(_COLUMNS, "muted"))
+        titles = Line()
+        titles.show(plain(" " * GUTTER + "Agent", "muted"), right=_columns(_COLUMNS, "muted") + " " * SCROLLBAR)
+        yield titles
         yield self.rows
 
     def hints(self) -> list[Text]:
@@ -87,12 +92,13 @@ class AgentList(Vertical):
         await self._clear(None, sum(agent.notes for agent in self._all))
 
     async def _clear(self, name: str | None, notes: int) -> None:
-        whose = name or "every agent"
+        whose = f"agent {name}" if name else "every agent"
         question = plain(
             f"This forgets your {counted(notes, 'note')} with {whose}, and the archived ones. Conversations, shared "
-            f"notes and other users' notes stay. {self.desk.keymap.label('undo')} brings them back."
+            "notes and other users' notes stay. It can be undone."
         )
-        clear = Choice(f"Forget {counted(notes, 'note')}", partial(self.desk.change, partial(self._agents.clear, name)))
+        change = partial(self.desk.change, partial(self._agents.clear, name))
+        clear = Choice(f"Forget {counted(notes, 'note')}", partial(wait_for, self.desk, "Clearing", change))
         await Menu(self.desk, f"Clear {whose}?", question, [CANCEL, clear]).open()
 
     @property
@@ -102,12 +108,12 @@ class AgentList(Vertical):
     def _draw(self, agent: AgentSummary, width: int) -> Text:
         is_open = agent.name == self.desk.store.agent
         counts = [f"{count:,}" for count in (agent.notes, agent.shared_notes, agent.users)]
-        memory = "on" if agent.enabled and not agent.public else "off"
-        switches = [memory, "yes" if agent.public else "no", "on" if agent.sharing else "off"]
-        name = cell(agent.name + " (open)" * is_open, _NAME, "bold" if is_open else "")
-        values = [*counts, *switches, "unasked" if agent.auto_accept else "asks"]
-        return name + _columns(values, "" if memory == "on" else "muted")
+        switches = ["on" if getattr(agent, switch) else "off" for switch in SWITCHES]
+        name = cell(agent.name + " (open)" * is_open, width - sum(_COLUMNS.values()), "bold" if is_open else "")
+        return name + _columns([*counts, *switches], "" if agent.enabled and not agent.public else "muted")
 
 
-def _columns(values: Sequence[str], style: str) -> Text:
-    return Text().join(cell(value, 8, style, right=True) for value in values)
+def _columns(values: Iterable[str], style: str) -> Text:
+    return Text().join(
+        cell(value, width, style, right=True) for value, width in zip(values, _COLUMNS.values(), strict=True)
+    )

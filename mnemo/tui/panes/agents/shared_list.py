@@ -29,10 +29,9 @@ class SharedList(Vertical):
         super().__init__(classes="panel")
         self.desk, self._shared = desk, desk.store.shared
         self.rows: RowList[Note] = RowList(_draw)
-        self.rows.empty = plain(
-            f"Nothing is shared. An administrator adds a note with {desk.keymap.label('add_shared')}; with several "
-            "users, mnemo also suggests notes to share in Review.",
-            "muted",
+        self.rows.empty = desk.keymap.prose(
+            "Nothing is shared. An administrator adds a note here with {add_shared}; with several users, mnemo also "
+            "suggests notes to share in Review."
         )
         self._changes = TextPanel()
         self._changes.can_focus = False
@@ -52,6 +51,7 @@ class SharedList(Vertical):
         wanted = go_to or (self.rows.current and self.rows.current.id)
         self.rows.show(notes, next((row for row, note in enumerate(notes) if note.id == wanted), None))
         self._changes.show(*changes)
+        self._changes.display = bool(changes)
         is_off = not store.agents.get(store.agent).sharing
         self.border_subtitle = "sharing is off, so nobody is given these · " * is_off + counted(len(notes), "note")
 

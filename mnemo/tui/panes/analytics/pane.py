@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from rich.style import Style
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import ScrollableContainer
 from textual.geometry import Offset, Region
@@ -21,9 +23,8 @@ from mnemo.store import Stats
 from mnemo.tui.desk import Desk
 from mnemo.tui.pane import Pane
 from mnemo.tui.panes.analytics.bars import Bar, Bars, Opener
-from mnemo.tui.panes.analytics.plots import Activity, Growth
+from mnemo.tui.panes.analytics.plots import Activity, Growth, Plot
 from mnemo.tui.text import plain
-from mnemo.tui.widgets.clicks import clickable
 from mnemo.tui.widgets.line import Line
 from mnemo.tui.widgets.row_list import Heading
 
@@ -60,11 +61,9 @@ class AnalyticsPane(Pane):
         self._growth, self._activity = Growth(self._leave, self._of_step), Activity(self._leave, self._of_hour)
         self._learning, self._storage = Bars("Learning", 0.3, self._leave), Bars("Storage", 0.3, self._leave)
         self._recall = Bars("Recall", 0.65, self._leave)
-        self._panels: list[Bars | Growth | Activity] = [
-            *(self._channels, self._growth, self._learning, self._activity, self._recall, self._storage)
-        ]
-
-        self._last = self._panels[0]
+        self._panels: tuple[Bars | Plot, ...]
+        self._panels = self._channels, self._growth, self._learning, self._activity, self._recall, self._storage
+        self._last: Bars | Plot = self._channels
 
     def compose(self) -> ComposeResult:
         yield self._top
@@ -73,13 +72,19 @@ class AnalyticsPane(Pane):
     def on_resize(self) -> None:
         self.set_class(self.size.width < 100, "-column")
         self.set_class(self.size.height < 28, "-short")
+        self.call_after_refresh(self._current.scroll_visible, animate=False)
+
+    def on_click(self, event: events.Click) -> None:
+        if period := event.style.meta.get("period"):
+            self._period = Period(period)
+            self.reload()
 
     @property
     def main(self) -> Widget:
         return self._current
 
     @property
-    def _current(self) -> Bars | Growth | Activity:
+    def _current(self) -> Bars | Plot:
         """The panel that has the focus, or had it last."""
         self._last = next((panel for panel in self._panels if panel is self.screen.focused), self._last)
         return self._last
@@ -90,7 +95,7 @@ class AnalyticsPane(Pane):
 
     def hints(self) -> list[Text]:
         hint = self.desk.hint
-        return [hint("open", "Its notes"), hint("next_period"), hint("previous_period"), hint("next_panel")]
+        return [hint("open", "Its notes"), hint("previous_period"), hint("next_period"), hint("next_panel")]
 
     def action_next_period(self) -> None:
         self._turn(1)
@@ -137,7 +142,9 @@ class AnalyticsPane(Pane):
 
     def _draw_top(self, right: Text) -> None:
         names = [plain(f"[{each}]", "heading") if each == self._period else plain(each, "muted") for each in _PERIODS]
-        self._top.show(clickable(Text("  ").join([plain("Period"), *names]), "next_period"), right=right)
+        for name, period in zip(names, _PERIODS, strict=True):
+            name.stylize(Style(meta={"period": period.value}))
+        self._top.show(Text("  ").join([plain("Period"), *names]), right=right)
 
     def _show_learning(self, figures: Figures, totals: Stats) -> None:
         learning, review = figures.learning, partial(self.desk.show_pane, "review")

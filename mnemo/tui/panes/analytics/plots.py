@@ -129,7 +129,7 @@ class Growth(Plot):
 class Activity(Plot):
     def __init__(self, leave: Leave, opener: Callable[[int, int], Opener]) -> None:
         super().__init__(leave)
-        self.border_title, self._opener = "Activity: by hour, local time", opener
+        self.border_title, self._opener = "Activity", opener
         self._map = HeatMap([], [])
 
     @property

@@ -6,12 +6,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from mnemo.memory.merge import MergeRequest
 from mnemo.tui.desk import Desk
+from mnemo.tui.dialogs.choosing import CANCEL, Menu
 from mnemo.tui.dialogs.encrypting import ask_to_encrypt
+from mnemo.tui.dialogs.working import wait_for
 from mnemo.tui.pane import Pane
 from mnemo.tui.panes.merge.steps import Conflicts, Draft, PickStrategy, Preview, Sources, Step, Target
 from mnemo.tui.text import plain
+from mnemo.tui.widgets.chooser import Choice
 from mnemo.tui.widgets.line import Line
 
 
@@ -24,9 +26,9 @@ class MergePane(Pane):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._draft = draft = Draft(desk, MergeRequest([], ""))
+        self._draft = draft = Draft(desk)
         self._sources, self._target = Sources(draft), Target(draft)
-        self._steps = [self._sources, PickStrategy(draft), self._target, Conflicts(draft), Preview(draft, self._ask)]
+        self._steps = [self._sources, PickStrategy(draft), self._target, Conflicts(draft), Preview(draft, self._merge)]
         self._step: Step = self._sources
         self._trail = Line(id="trail")
 
@@ -59,26 +61,44 @@ class MergePane(Pane):
         await self._go(self._steps[: self._steps.index(self._step)][::-1])
 
     async def _go(self, ahead: list[Step]) -> None:
-        for step in ahead:
-            if await step.enter():
-                self._show(step)
-                self.go_to(step.main)
-                return
+        if ahead and ahead[0].SHOWS_PLAN:
+            await self._draft.work_out(self._draft.request, partial(self._enter, ahead))
+        else:
+            self._enter(ahead)
 
-    async def _ask(self) -> None:
-        plan = await self._draft.preview() if any(each.encrypted for each in self.desk.store.channels.all()) else None
-        joined = [*plan.sources, plan.existing] if plan and plan.encrypted else []
-        if clear := ", ".join(sorted({each.name for each in joined if each and not each.encrypted})):
-            await ask_to_encrypt(self.desk, f"all that is in {clear}", "Merge them", self._apply)
+    def _enter(self, ahead: list[Step]) -> None:
+        """Goes to the first step that has something to ask."""
+        if step := next((each for each in ahead if each.enter()), None):
+            self._show(step)
+            self.go_to(step.main)
+
+    async def _merge(self) -> None:
+        if any(each.encrypted for each in self.desk.store.channels.all()):  # perhaps only since the preview
+            await self._draft.work_out(self._draft.request, self._ask_if_encrypted)
         else:
             await self._apply()
 
+    async def _ask_if_encrypted(self) -> None:
+        plan = self._draft.plan
+        clear = sorted(each.name for each in [*plan.sources, plan.existing] if each and not each.encrypted)
+        if not plan.encrypted:
+            await self._apply()
+        elif clear:
+            await ask_to_encrypt(self.desk, f"all that is in {', '.join(clear)}", "Merge them", self._apply)
+        else:
+            question = plain(f"The notes leave their encrypted channels for {plan.into}, which is encrypted too.")
+            await Menu(
+                self.desk, "Merge encrypted notes?", question, [CANCEL, Choice("Merge them", self._apply)]
+            ).open()
+
     async def _apply(self) -> None:
-        self.desk.say(plain("Merging…"))
-        await self.desk.change(partial(self.desk.store.merge.apply, self._draft.request))
+        merge = partial(self.desk.change, partial(self.desk.store.merge.apply, self._draft.request))
+        await wait_for(self.desk, "Merging", merge, lambda _: self._start_again())
+
+    def _start_again(self) -> None:
         self._sources.rows.set_marks(set())
         self._target.clear()
-        await self._go([self._sources])
+        self._enter([self._sources])
 
     def _show(self, current: Step) -> None:
         self._step = current

@@ -1,7 +1,7 @@
 """The steps of the merge wizard. Each shows the request so far, and changes its own part of it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -21,6 +21,9 @@ from mnemo.memory.merge import MergePreview, MergeRequest
 from mnemo.memory.overlap import Conflict
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.notes import guard
+from mnemo.tui.dialogs.working import look_up
+from mnemo.tui.diff import word_diff
+from mnemo.tui.dispatch import call
 from mnemo.tui.text import cell, plain
 from mnemo.tui.widgets.chooser import Choice, ChoiceList, Chooser
 from mnemo.tui.widgets.row_list import RowList
@@ -33,15 +36,22 @@ _STRATEGIES = {
 }
 
 
-@dataclass(slots=True)
 class Draft:
     """What the steps share."""
 
-    desk: Desk
-    request: MergeRequest
+    plan: MergePreview  # what the request would do, as last worked out
 
-    async def preview(self) -> MergePreview:
-        return await self.desk.read(partial(self.desk.store.merge.preview, self.request))
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.request = desk, MergeRequest([], "")
+
+    async def work_out(self, request: MergeRequest, then: Callable[[], object]) -> None:
+        """If it is refused or stopped, the draft stays as it was."""
+
+        async def keep(plan: MergePreview) -> None:
+            self.request, self.plan = request, plan
+            await call(then)
+
+        await look_up(self.desk, "Working out the merge", partial(self.desk.store.merge.preview, request), keep)
 
     def open_channels(self) -> list[Channel]:
         return [channel for channel in self.desk.store.channels.all() if not channel.archived]
@@ -51,6 +61,7 @@ class Step(Vertical):
     ACTION_GROUPS: ClassVar[tuple[str, ...]] = ("merge", "marks", "list")
     NAME: ClassVar[str]
     QUESTION: ClassVar[str]
+    SHOWS_PLAN: ClassVar[bool] = False
     main: Widget
 
     def __init__(self, draft: Draft) -> None:
@@ -61,7 +72,7 @@ class Step(Vertical):
     def compose(self) -> ComposeResult:
         yield self.main
 
-    async def enter(self) -> bool:
+    def enter(self) -> bool:
         """Gets ready to be shown. False means that there is nothing to ask."""
         return True
 
@@ -129,15 +140,13 @@ class Target(Step):
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self._chooser = Chooser(
-            [], "Type a new name, or pick a channel", lambda name: Choice(name, detail="a new channel")
-        )
+        self._chooser = Chooser([], "Type a new name, or pick a channel", self._other)
         self.main = self._chooser.field
 
     def compose(self) -> ComposeResult:
         yield self._chooser
 
-    async def enter(self) -> bool:
+    def enter(self) -> bool:
         sources = self.draft.request.sources
         channels = sorted(self.draft.open_channels(), key=lambda channel: channel.name not in sources)
         self._chooser.offer(
@@ -152,6 +161,13 @@ class Target(Step):
         )
         return True
 
+    def _other(self, name: str) -> Choice:
+        """For a name that is not on offer."""
+        if [name.lower()] == self.draft.request.sources:
+            return Choice(name, detail="the only source; choose another")
+        is_archived = any(each.name == name.lower() for each in self.draft.desk.store.channels.all())
+        return Choice(name, detail="an archived channel, which this restores" if is_archived else "a new channel")
+
     def clear(self) -> None:
         self._chooser.field.clear()
 
@@ -163,6 +179,7 @@ class Target(Step):
 
 class Conflicts(Step):
     NAME, QUESTION = "Conflicts", "These keys have more than one note. Which should stay?"
+    SHOWS_PLAN = True
     SIDE_BY_SIDE = 3
 
     def __init__(self, draft: Draft) -> None:
@@ -176,8 +193,10 @@ class Conflicts(Step):
         yield self.rows
         yield self._sides
 
-    async def enter(self) -> bool:
-        self._conflicts = (await self.draft.preview()).conflicts
+    def enter(self) -> bool:
+        self._conflicts = list(self.draft.plan.conflicts)
+        self.rows.styles.max_height = len(self._conflicts) + 1
+        self.border_subtitle = counted(len(self._conflicts), "conflict")
         self.rows.show(self._conflicts, 0)
         self.on_row_list_moved()
         return bool(self._conflicts)
@@ -197,7 +216,8 @@ class Conflicts(Step):
         stays = [conflict.keep in (None, note.id) or note.tier == "permanent" for note in notes]
         table.add_row(*(plain("✓ stays", "added") if kept else plain("✗ is archived", "error") for kept in stays))
         table.add_row(*(plain(f"{note.channel}, {phrases.local_time(note.updated)}", "muted") for note in notes))
-        table.add_row(*(plain(shorten(note.text, 1_000)) for note in notes))
+        texts = [shorten(note.text, 1_000) for note in notes]
+        table.add_row(*(word_diff(texts[0], texts[1], "match", "match") if len(texts) == 2 else map(plain, texts)))
         self._sides.show(table)
 
     def action_left(self) -> None:
@@ -230,6 +250,8 @@ class Conflicts(Step):
 
 class Preview(Step):
     NAME, QUESTION = "Preview", "This is what will happen"
+    SHOWS_PLAN = True
+    DEFAULT_CSS = "Preview #facts { max-height: 15; }"
 
     def __init__(self, draft: Draft, apply: Callable[[], Awaitable[None]]) -> None:
         super().__init__(draft)
@@ -241,17 +263,17 @@ class Preview(Step):
         yield self._facts
         yield self.rows
 
-    async def enter(self) -> bool:
-        await self._show(0)
+    def enter(self) -> bool:
+        self._show(0)
         return True
 
     async def leave(self) -> bool:
-        if (choice := self.rows.current) and choice.run and (work := choice.run()):
-            await work
+        if (choice := self.rows.current) and choice.run:
+            await call(choice.run)
         return False
 
-    async def _show(self, cursor: int | None = None) -> None:
-        plan = await self.draft.preview()
+    def _show(self, cursor: int | None = None) -> None:
+        plan = self.draft.plan
         warnings = [plain(f"! {warning}", "warning") for warning in merge_report.warnings(plan)]
         safe = plain("No note will expire sooner, and none becomes less private.", "success")
         self._facts.show(*(warnings or [safe]), Text(), facts_table(merge_report.facts(plan)))
@@ -269,5 +291,4 @@ class Preview(Step):
         self.rows.offer(choices, cursor)
 
     async def _set(self, **choice: str) -> None:
-        self.draft.request = replace(self.draft.request, **choice)  # type: ignore[arg-type]
-        await self._show()
+        await self.draft.work_out(replace(self.draft.request, **choice), self._show)  # type: ignore[arg-type]

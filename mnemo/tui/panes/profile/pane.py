@@ -38,8 +38,8 @@ class ProfilePane(DocumentPane):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, desk.store.documents.places.profile)
-        add_key = desk.keymap.label("add_row")
-        self.rows: RowList[Entry] = RowList(lambda entry, width: tables.draw(entry, add_key, width), id="tables")
+        no_rows = partial(desk.keymap.prose, "No rows. {add_row} adds one.")
+        self.rows: RowList[Entry] = RowList(lambda entry, _: tables.draw(entry) or no_rows(), id="tables")
         self._prose = TextPanel(id="prose")
         self._prose.border_title = "Other text"
         for panel in (self.rows, self._prose):
@@ -65,8 +65,8 @@ class ProfilePane(DocumentPane):
             self._profile = self.documents.profile(document)
         except MnemoError as error:
             self._profile = Profile([], "")
-            mend = self.desk.keymap.label("edit_profile")
-            self.rows.empty = plain(f"✗ {error}\nThe file is left alone. {mend} opens it.", "error")
+            way_out = self.desk.keymap.prose("The file is left alone. {edit_profile} opens it.")
+            self.rows.empty = plain(f"✗ {error}\n", "error") + way_out
         profile = self._profile
         prose = gist(profile.prose)
         if not prose and self._prose.has_focus:

@@ -35,16 +35,17 @@ def lines(sections: list[Section], width: int) -> list[Entry | Heading]:
     return found[1:]
 
 
-def draw(entry: Entry, add_key: str, width: int) -> Text:
+def draw(entry: Entry) -> Text | None:
     row = entry.row
     if row is None:
-        return cell(f"No rows. {add_key} adds one.", width, "muted")
+        return None
     key, *values = (value.replace("\n", " ↵ ") for value in row.values.values())
     since = phrases.local_time(row.since) if row.since else ""
     line = _columns(
         [f"{PROTECTED} " * row.protected + key, *values, since, phrases.time_left(row.expires)], entry.widths
     )
-    line.highlight_regex(f"^{PROTECTED}" if row.protected else "^$", "warning")
+    if row.protected:
+        line.stylize("warning", 0, len(PROTECTED))
     return line
 
 

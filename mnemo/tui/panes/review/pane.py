@@ -16,10 +16,12 @@ from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu
 from mnemo.tui.dialogs.fields import channel_field
 from mnemo.tui.dialogs.form import Field, Form
+from mnemo.tui.dialogs.working import wait_for
 from mnemo.tui.pane import ListPane
 from mnemo.tui.panes.review.wording import WORDINGS, describe, draw, turn
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.chooser import Choice
+from mnemo.tui.widgets.drawing import entitle
 from mnemo.tui.widgets.paging import Paged
 from mnemo.tui.widgets.row_list import RowList
 from mnemo.tui.widgets.text_panel import TextPanel
@@ -52,9 +54,11 @@ class ReviewPane(ListPane):
 
     def hints(self) -> list[Text]:
         hint, current = self.desk.hint, self.rows.current
-        wording = WORDINGS[current.kind if current and not self.rows.marks else Kind.NOTE]
-        decisions = [hint("accept", wording.accept), hint("edit_and_accept"), hint("reject", wording.reject)]
         more = ["more_proposals"] * bool(self._held)
+        if current is None:
+            return [*map(hint, [*more, "import_files", "undo"])]
+        wording = WORDINGS[Kind.NOTE if self.rows.marks else current.kind]
+        decisions = [hint("accept", wording.accept), hint("edit_and_accept"), hint("reject", wording.reject)]
         return [*decisions, *map(hint, ["skip", "undo", *more, "mark", "mark_all"])]
 
     def reload(self) -> None:
@@ -62,14 +66,10 @@ class ReviewPane(ListPane):
         before, self._ids = set(self._ids), review.ids()
         cursor = self._ids.index(current.id) if current and current.id in self._ids else None
         self._returned = [place for place, each in enumerate(self._ids) if each not in before]
-        self._held, key = review.count_held(), self.desk.keymap.label
-        way = f"{key('import_files')} imports conversations, and proposals appear here."
-        if self._held:
-            way = f"{key('more_proposals')} brings in some of the {self._held:,} weaker ones that were held back."
-        self.rows.empty = plain(f"Nothing is waiting. {way}", "muted")
         self.rows.show(Paged([(None, len(self._ids))], review.waiting), cursor)
         self.marks_changed()
         self.on_row_list_moved()
+        self.run_worker(self._count_held, group="held", exclusive=True)  # type: ignore[arg-type]
 
     def undone(self, notes: list[int]) -> None:
         if self._returned:
@@ -81,7 +81,7 @@ class ReviewPane(ListPane):
     def marks_changed(self) -> None:
         marked = f"{len(self.rows.marks):,} marked · " if self.rows.marks else ""
         held = f" · {self._held:,} held back" if self._held else ""
-        self.rows.border_subtitle = marked + counted(len(self._ids), "proposal") + held
+        entitle(self.rows, subtitle=plain(marked + counted(len(self._ids), "proposal") + held))
         self.post_message(self.HintsChanged())
 
     def on_row_list_moved(self) -> None:
@@ -92,7 +92,8 @@ class ReviewPane(ListPane):
         review, ids = self.desk.store.review, self.chosen()
 
         async def accept(some: list[int]) -> None:
-            await self.desk.change(partial(review.accept, self.take(some)))
+            change = partial(self.desk.change, partial(review.accept, self.take(some)))
+            await (wait_for(self.desk, "Accepting", change) if len(some) > 1 else change())
 
         waiting = await self.desk.read(review.waiting) if self.rows.marks else []
         doubtful = {each.id: each.kind for each in waiting if each.id in self.rows.marks and each.needs_a_look}
@@ -111,7 +112,7 @@ class ReviewPane(ListPane):
         await Menu(self.desk, "Some of these need a look", question, choices).open()
 
     async def action_more_proposals(self) -> None:
-        if not self._held:
+        if not await self.desk.read(self.desk.store.review.count_held):
             raise MnemoError("no proposal is held back")
         await self.desk.change(self.desk.store.review.more)
 
@@ -157,6 +158,17 @@ class ReviewPane(ListPane):
             self.rows.set_marks(set())
             self.marks_changed()
         self.go_to(self.rows)
+
+    async def _count_held(self) -> None:
+        """They grow with the store, unlike the queue."""
+        self._held = held = await self.desk.aside(self.desk.store.review.count_held)
+        way = "{import_files} imports conversations, and proposals appear here."
+        if held:
+            way = f"{{more_proposals}} brings in some of the {held:,} weaker ones that were held back."
+        self.rows.empty = self.desk.keymap.prose(f"Nothing is waiting. {way}")
+        if not self._ids:
+            self.rows.refresh()
+        self.marks_changed()
 
     async def _describe(self) -> None:
         proposal, detail, trouble = self.rows.current, None, ""

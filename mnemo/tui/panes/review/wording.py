@@ -29,7 +29,7 @@ class Wording:
 WORDINGS = {
     Kind.NOTE: Wording("new", "muted", "Proposal"),
     Kind.REVISION: Wording("revises", "warning", "A changed fact"),
-    Kind.FLAGGED: Wording("flagged", "error", "It looks like prompt injection", "Save anyway"),
+    Kind.FLAGGED: Wording("flagged", "error", "Kept from your agents", "Save anyway"),
     Kind.DUPLICATE: Wording("repeats", "primary", "The same thing twice?", "Merge", "Keep both"),
     Kind.REPLACEMENT: Wording("replaces", "warning", "Has this changed?", "Replace", "Keep both"),
     Kind.SHARE: Wording("share", "success", "Share it with every user?", "Share", "Not this"),

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
-from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -42,7 +41,7 @@ class SoulPane(DocumentPane):
         super().__init__(desk, desk.store.documents.places.soul)
         self.rows: RowList[Trait] = RowList(_draw, id="traits")
         self.rows.border_title = "Traits"
-        self.rows.empty = plain(f"No traits yet. {desk.keymap.label('add_trait')} adds one.", "muted")
+        self.rows.empty = desk.keymap.prose("No traits yet. {add_trait} adds one.")
         self._text, self._trait = TextPanel(id="text"), TextPanel(id="trait")
         self._trait.can_focus = False
         self._trait.styles.height = 6
@@ -81,15 +80,14 @@ class SoulPane(DocumentPane):
             self._show_traits(soul.traits)
             text = gist(soul.persona)
         if self._shown != (document.name, text):
-            empty: list[RenderableType] = [
-                plain(f"Nothing yet. {self.desk.keymap.label('edit_soul')} writes it.", "muted")
-            ]
+            empty = self.desk.keymap.prose("Nothing yet. {edit_soul} writes it.")
             same_file = self._shown is not None and self._shown[0] == document.name
-            self._text.show(*(document_parts(text) or empty), keep_scroll=same_file)
+            self._text.show(*(document_parts(text) or [empty]), keep_scroll=same_file)
             self._shown = document.name, text
 
     def on_row_list_moved(self) -> None:
         trait = self.rows.current
+        self._trait.display = trait is not None
         self._trait.border_title = f"Key {trait.key}" + ", protected" * trait.protected if trait else ""
         self._trait.show(*([plain(trait.text[:1_000])] if trait else []))
 
@@ -142,7 +140,7 @@ class SoulPane(DocumentPane):
             await self.desk.change(partial(change, values["trait"]))
             self._point_at(self.documents.spell_trait(values["trait"]))
 
-        hint = "A lasting habit, such as: States the tradeoff before the recommendation"
+        hint = "A lasting habit, such as: States the trade-off before the recommendation"
         await Form(self.desk, title, [Field("trait", text, hint, long=True)], save).open()
 
     def _show_traits(self, traits: list[Trait]) -> None:

@@ -17,18 +17,21 @@ from mnemo.core.text import counted
 from mnemo.search.query import Query
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu, Picker
-from mnemo.tui.dialogs.encrypting import ask_to_encrypt, is_encrypted
+from mnemo.tui.dialogs.encrypting import ask_to_decrypt, ask_to_encrypt, is_encrypted
 from mnemo.tui.dialogs.notes import channel_picker, new_note_form
 from mnemo.tui.dialogs.reader import Reader
+from mnemo.tui.dialogs.working import wait_for
 from mnemo.tui.pane import Pane
 from mnemo.tui.panes.sources.transcript import Transcript
 from mnemo.tui.text import cell, paragraphs, plain
 from mnemo.tui.widgets.chooser import Choice
+from mnemo.tui.widgets.line import Line
 from mnemo.tui.widgets.paging import Paged
-from mnemo.tui.widgets.row_list import RowList
+from mnemo.tui.widgets.row_list import GUTTER, RowList
 
 MOST_MATCHES = 100
 READ_CHARS = 50_000
+_SCREENFUL = 1_000  # characters
 
 
 class SourcesPane(Pane):
@@ -40,7 +43,8 @@ class SourcesPane(Pane):
         self._where = Where()
         self._search = Input(placeholder=f"{desk.keymap.label('search_messages')} search", compact=True, id="search")
         self.rows: RowList[Conversation | Message] = RowList(self._draw)
-        self._frame = Vertical(self._search, self.rows, id="frame")
+        self._titles = Line()
+        self._frame = Vertical(self._search, self._titles, self.rows, id="frame")
         self._transcript = Transcript(desk.store)
         self._listed: tuple[str, Where] | None = None
         self._ids: list[int] = []
@@ -50,14 +54,17 @@ class SourcesPane(Pane):
     def compose(self) -> ComposeResult:
         yield Container(self._frame, self._transcript, id="sources")
 
+    async def on_mount(self) -> None:
+        await self._list()  # before the next key, which needs a row to act on
+
     @property
     def main(self) -> Widget:
         return self.rows
 
     def hints(self) -> list[Text]:
-        names = ["search_messages", "note_from_message", "show_note", "private", "delete_conversation", "try_recall"]
+        names = ["search_messages", "note_from_message", "show_note", "private", "delete_conversation", "undo"]
         back = [self.desk.hint("back", "Back to the note")] if self._from_note else []
-        return [*back, *map(self.desk.hint, [*names, "filter_channel", "show_private"])]
+        return [*back, *map(self.desk.hint, [*names, "move_conversation", "filter_channel", "show_private"])]
 
     def reload(self) -> None:
         self.start(self._list)
@@ -100,7 +107,8 @@ class SourcesPane(Pane):
         else:
             message = self._message()
             rest = f"`mnemo show {message.ref}` prints the rest." if len(message.text) > READ_CHARS else ""
-            await Reader(self.desk, message.ref, plain(message.text[:READ_CHARS]), plain(rest, "muted")).open()
+            parts = [plain(message.text[:READ_CHARS]), *[plain(rest, "muted")] * bool(rest)]
+            await Reader(self.desk, message.ref, *parts, long=len(message.text) > _SCREENFUL).open()
 
     async def action_back(self) -> None:
         if self._from_note:
@@ -122,13 +130,11 @@ class SourcesPane(Pane):
         if not notes:
             raise MnemoError(f"no note came from this message; {self.desk.keymap.label('note_from_message')} makes one")
         self._from_note = False
-        choices = [
-            Choice(f"note {note.id}", partial(self.desk.show_pane, "memories", str(note.id)), note.text)
-            for note in notes
-        ]
+        show = partial(self.desk.show_pane, "memories")
         if len(notes) == 1:
-            await self.desk.show_pane("memories", str(notes[0].id))
+            await show(str(notes[0].id))
         else:
+            choices = [Choice(f"note {note.id}", partial(show, str(note.id)), note.text) for note in notes]
             await Picker(self.desk, "Go to", choices).open()
 
     async def action_private(self) -> None:
@@ -141,26 +147,29 @@ class SourcesPane(Pane):
         desk, message = self.desk, self._message()
 
         async def ask(name: str) -> None:
-            move = partial(desk.change, partial(desk.store.conversations.move, message.ref, name))
-            if is_encrypted(desk, name) and not is_encrypted(desk, message.channel):
-                await ask_to_encrypt(desk, "the conversation", f"Move to {name}", move)
-            else:
+            change = partial(desk.change, partial(desk.store.conversations.move, message.ref, name))
+            move, encrypts = partial(wait_for, desk, "Moving", change), is_encrypted(desk, name)
+            if encrypts == is_encrypted(desk, message.channel):
                 await move()
+            else:
+                warn = ask_to_encrypt if encrypts else ask_to_decrypt
+                await warn(desk, "the conversation", f"Move to {name}", move)
 
-        await channel_picker(desk, "Move it to", ask).open()
+        await channel_picker(desk, "Move the conversation to", ask).open()
 
     async def action_delete_conversation(self) -> None:
         message = self._message()
         chosen = self.desk.store.conversations.get(message.ref)
-        warning = "This removes it from the store and its backups, and cannot be undone. Notes made from it stay."
-        erase = Choice(f"Erase {counted(chosen.messages, 'message')}", partial(self.desk.erase, [chosen.ref]))
+        warning = "This removes the conversation from the store and its backups, and cannot be undone. Notes made from it stay."
+        run = partial(wait_for, self.desk, "Erasing", partial(self.desk.erase, [chosen.ref]))
+        erase = Choice(f"Erase {counted(chosen.messages, 'message')}", run)
         question = paragraphs([plain(phrases.conversation_name(message), "bold"), plain(warning)])
-        await Menu(self.desk, "Delete this conversation?", question, [CANCEL, erase]).open()
+        await Menu(self.desk, "Erase for good?", question, [CANCEL, erase]).open()
 
     async def action_filter_channel(self) -> None:
         names = [None, *(channel.name for channel in self.desk.store.channels.all() if channel.merged_into is None)]
         choices = [Choice(name or "All", partial(self._filter, replace(self._where, channel=name))) for name in names]
-        await Picker(self.desk, "Show", choices).open()
+        await Picker(self.desk, "Show the conversations of", choices).open()
 
     async def action_show_private(self) -> None:
         await self._filter(replace(self._where, include_private=not self._where.include_private))
@@ -181,7 +190,7 @@ class SourcesPane(Pane):
         store, (text, where) = self.desk.store, (self._search.value, self._where)
         try:
             if text.strip():
-                found = await self.desk.read(partial(store.finder.search, text, where, 0, MOST_MATCHES, typing=True))
+                found = await self.desk.read(lambda: store.finder.search(text, where, 0, MOST_MATCHES, typing=True))
             else:
                 ids = await self.desk.read(partial(store.conversations.ids, where))
         except (NotFoundError, LockedError):  # its channel was renamed, or has been locked
@@ -205,11 +214,15 @@ class SourcesPane(Pane):
         self._open(reading.ref if reading and before and now == before else now)
 
     def _describe_list(self, searching: bool) -> None:
-        key, count = self.desk.keymap.label, len(self.rows.rows)
-        empty = "No message matches." if searching else f"No conversations here. {key('import_files')} imports some."
-        self.rows.empty = plain(empty, "muted")
+        count = len(self.rows.rows)
+        empty = "No message matches." if searching else "No conversations here. {import_files} imports some."
+        self.rows.empty = self.desk.keymap.prose(empty)
+        left, right = ("Speaker   Message", "") if searching else ("Conversation", "Channel  Messages")
+        self._titles.show(plain(" " * GUTTER + left, "muted"), right=plain(f"{right}  Age  ", "muted"))
         self._frame.border_title = plain((self._where.channel or "All") + ", private too" * self._where.include_private)
-        self._frame.border_subtitle = f"best {count}" if searching else counted(count, "conversation")
+        self._frame.border_subtitle = (
+            f"{'best ' * (count == MOST_MATCHES)}{count} found" if searching else counted(count, "conversation")
+        )
 
     def _open(self, ref: str | None) -> None:
         try:
@@ -224,4 +237,4 @@ class SourcesPane(Pane):
             words = phrases.excerpt(row.text, self._search.value, width - 16)
             return cell(phrases.speaker(row), 9, "muted") + " " + cell(words, width - 16) + age
         name = cell(("(private) " if row.private else "") + (row.title or row.name), width - 24)
-        return name + " " + cell(row.channel, 12, "muted") + cell(f"{row.messages:,}", 5, "muted", right=True) + age
+        return name + " " + cell(row.channel, 11, "muted") + cell(f"{row.messages:,}", 6, "muted", right=True) + age
