@@ -18,8 +18,6 @@ from mnemo.gate.policy import why_off
 from mnemo.gate.projects import find_project
 from mnemo.gate.routing import FIRST_CHANNELS, Origin
 from mnemo.memory.channels import Channels
-from mnemo.memory.conversations import Conversations
-from mnemo.memory.history import History, Undone
 from mnemo.memory.notes import Notes
 from mnemo.memory.vault import Vault
 
@@ -37,8 +35,10 @@ if TYPE_CHECKING:  # these load when they are first used, which keeps short comm
     from mnemo.jobs.background import Background
     from mnemo.jobs.runner import Jobs, Maintenance
     from mnemo.memory.agents import Agents
+    from mnemo.memory.conversations import Conversations
     from mnemo.memory.documents import Documents
     from mnemo.memory.erase import Eraser
+    from mnemo.memory.history import History, Undone
     from mnemo.memory.merge import Merger
     from mnemo.memory.review import Review
     from mnemo.memory.routing_check import RoutingCheck
@@ -65,28 +65,33 @@ class Stats:
 class Store:
     """One agent's memory of one user. Threads may share it, and any number of processes may open the same home."""
 
-    def __init__(self, home: Home, agent: str, user: str) -> None:
+    def __init__(self, home: Home, agent: str, user: str, create: bool = True) -> None:
         self.home, self.agent, self.user = home, agent, user
         try:
             home.create()
-            self._db = Database.open(home.database, agent, user, FIRST_CHANNELS)
+            self._db = Database.open(home.database, agent, user, FIRST_CHANNELS, create)
         except OSError as error:
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise StorageError(f"cannot keep a store in {home.path}: {cause}") from None
+        self.absences = self._db.absences  # the agent and the user, if the store had never had them
         self.settings = SettingsFile(home.settings)
         self.notes = Notes(self._db)
         self.channels = Channels(self._db, ChannelFile(self._db, home.channels(agent, user), home.channels()))
-        self.conversations = Conversations(self._db)
-        self.history = History(self._db, self.channels.file, lambda change: self.documents.revert(change))
         self.vault = Vault(self._db)
         self._db.before_use(self._catch_up)
         self._db.catch_up()
 
     @classmethod
     def open(
-        cls, home: str | os.PathLike[str] | None = None, *, agent: str = DEFAULT_AGENT, user: str = DEFAULT_USER
+        cls,
+        home: str | os.PathLike[str] | None = None,
+        *,
+        agent: str = DEFAULT_AGENT,
+        user: str = DEFAULT_USER,
+        create: bool = True,
     ) -> Self:
-        return cls(Home.find(home), clean.actor_name(agent, "an agent"), clean.actor_name(user, "a user"))
+        """A new agent or user is made. Without `create` it is not: it reads as empty, and a write is refused."""
+        return cls(Home.find(home), clean.actor_name(agent, "an agent"), clean.actor_name(user, "a user"), create)
 
     def close(self) -> None:
         """Closes the calling thread's connection."""
@@ -97,6 +102,22 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def report_progress_to(self, tell: Callable[[str], None]) -> None:
+        """It is told each step of an erase, an encryption, a backup or a check, and "" when the step has ended."""
+        self._db.report_progress_to(tell)
+
+    @cached_property
+    def conversations(self) -> "Conversations":
+        from mnemo.memory.conversations import Conversations
+
+        return Conversations(self._db)
+
+    @cached_property
+    def history(self) -> "History":
+        from mnemo.memory.history import History
+
+        return History(self._db, self.channels.file, lambda change: self.documents.revert(change))
 
     @cached_property
     def review(self) -> "Review":
@@ -272,7 +293,7 @@ class Store:
     def forget(self, *ids: Ids) -> Outcome:
         return self.notes.forget([each for some in ids for each in listed(some)])
 
-    def undo(self, change: Id | None = None) -> Undone:
+    def undo(self, change: Id | None = None) -> "Undone":
         return self.history.undo(change)
 
     def import_files(

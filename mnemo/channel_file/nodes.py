@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from mnemo.channel_file.values import known_word
+from mnemo.channel_file.values import known_word, spell_word
 from mnemo.core.errors import MnemoError
 from mnemo.core.text import shorten
 
@@ -102,6 +102,20 @@ class Node:
                     raise MnemoError(f"{name} is given twice; the first is on line {found[name].line}")
             found[name] = child
         return merged | found
+
+    def parts(self) -> list["Node"]:
+        """A table is cut wherever a name comes again, as it does when examples are pasted one after another."""
+        if not self.is_table:
+            return [self]
+        parts: list[dict[str, Any]] = [{}]
+        for key, value in self.node.value:
+            if (name := spell_word(key.value) if isinstance(key, yaml.ScalarNode) else "") in parts[-1]:
+                parts.append({})
+            parts[-1][name] = key, value
+        tables = [list(part.values()) for part in parts if part]
+        return [
+            Node(self.path, pairs[0][0].start_mark.line + 1, yaml.MappingNode(self.node.tag, pairs)) for pairs in tables
+        ]
 
     def plain(self) -> Any:
         """A string, or a list or a mapping of strings."""

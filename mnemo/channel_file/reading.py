@@ -18,6 +18,7 @@ from mnemo.gate.matching import compile_pattern
 MOST_RULES = 1_000
 _FOR_ALL = ("style", "style_preferences", "learn_style", "learning", "global_learning")
 _SECTIONS = ("channels", "routing_rules", "conditions", "templates", "expansion", "workflow", *_FOR_ALL)
+_OF_A_CHANNEL = ("name", "template", "routing_rules", *SETTINGS)
 _TESTS = ("if_contains", "if_matches", "if_tagged", "if_app")
 
 Settings = dict[str, Any]  # by column
@@ -30,51 +31,74 @@ class Contents:
 
 
 def read_file(path: Path) -> Contents:
-    """A missing file reads as an empty one."""
-    top = Node.parse(path, read_text(path) if path.exists() else "")
-    sections = top.table([*_SECTIONS, *(name for name in SETTINGS if name not in _FOR_ALL)])
-    for name, node in sections.items():
-        if name not in _SECTIONS:
-            raise node.error(f"{name} belongs to a channel: indent it under one, below `channels:`")
-
-    def section(name: str) -> Node:
-        return sections.get(name, replace(top, node=None))
+    """A missing file reads as an empty one. A section that comes again adds to the first."""
+    sections: dict[str, list[Node]] = {name: [] for name in _SECTIONS}
+    for part in Node.parse(path, read_text(path) if path.exists() else "").parts():
+        for name, node in part.table(dict.fromkeys([*_SECTIONS, *SETTINGS])).items():
+            if name not in _SECTIONS:
+                raise node.error(f"{name} belongs to a channel: indent it under one, below `channels:`")
+            sections[name].append(node)
 
     templates = {
-        _name(node, name): _settings(node.table(SETTINGS)) for name, node in section("templates").table().items()
+        name: _settings(node.table(SETTINGS))
+        for name, node in _once("template", [(_name(each, name), each) for name, each in _named(sections["templates"])])
     }
-    routing = [_rule(node, "route_to") for node in _rule_nodes(section("routing_rules"))]
-    conditions = [_rule(node, "retention", "memory") for node in _rule_nodes(section("conditions"))]
+    routing = [_rule(node, "route_to") for node in _items(*sections["routing_rules"])]
+    conditions = [_rule(node, "retention", "memory") for node in _items(*sections["conditions"])]
     channels: dict[str, Settings] = {}
     used = set()
-    for name, node, entry in _entries(section("channels")):
-        if name in channels:
-            raise node.error(f"channel {name} is given twice")
+    for name, node in _once("channel", [each for section in sections["channels"] for each in _channels(section)]):
+        entry = node.table(_OF_A_CHANNEL)
         template = _name(entry["template"]) if "template" in entry else name
         if "template" in entry and template not in templates:
             raise entry["template"].error(f'there is no template "{template}"{suggestion(template, templates)}')
         used.add(template)
         channels[name] = templates.get(template, {}) | _settings(entry)
         if "routing_rules" in entry:
-            routing += [_rule(each, "route_to", route_to=name) for each in _rule_nodes(entry["routing_rules"])]
+            routing += [_rule(each, "route_to", route_to=name) for each in _items(entry["routing_rules"])]
     channels = {name: settings for name, settings in templates.items() if name not in used} | channels
-    for_all = _settings({name: node for name, node in sections.items() if name in _FOR_ALL})
-    recalls = _expansions(section("expansion")) | _workflows(section("workflow"))
+    for_all = {name: _for_all(name, sections[name]) for name in _FOR_ALL if sections[name]}
+    recalls = _expansions(sections["expansion"]) | _workflows(sections["workflow"])
     listed = {name: list(settings) for name, settings in channels.items()}
     return Contents(channels, Rules(routing, conditions, for_all, recalls, listed))
 
 
-def _entries(section: Node) -> list[tuple[str, Node, dict[str, Node]]]:
-    """Channels come as a list of tables that each have a name, or as a table by name."""
-    known = ["name", "template", "routing_rules", *SETTINGS]
+def _channels(section: Node) -> list[tuple[str, Node]]:
+    """They come as a table by name, or as a list of names and of tables that each have a name."""
     if not section.is_list:
-        return [(_name(node, name), node, node.table(known)) for name, node in section.table().items()]
+        return [(_name(node, name), node) for name, node in section.table().items()]
     found = []
-    for node in _rule_nodes(section):
-        entry = node.table(known) if node.is_table else {"name": node}
-        if "name" not in entry:
+    for node in _items(section):
+        if not node.is_table:
+            found.append((_name(node), replace(node, node=None)))
+        elif name := node.table(_OF_A_CHANNEL).get("name"):
+            found.append((_name(name), node))
+        else:
             raise node.error("this channel has no name")
-        found.append((_name(entry["name"]), node, entry))
+    return found
+
+
+def _named(sections: list[Node]) -> list[tuple[str, Node]]:
+    return [pair for section in sections for pair in section.table().items()]
+
+
+def _once(what: str, named: list[tuple[str, Node]]) -> list[tuple[str, Node]]:
+    lines: dict[str, int] = {}
+    for name, node in named:
+        if name in lines:
+            raise node.error(f"{what} {name} is given twice; the first is on line {lines[name]}")
+        lines[name] = node.line
+    return named
+
+
+def _for_all(name: str, nodes: list[Node]) -> Any:
+    """Each time that it is given, it may add to what was said before, and not contradict it."""
+    found, *later = (_settings({name: node})[name] for node in nodes)
+    for node, value in zip(nodes[1:], later, strict=True):
+        if isinstance(value, dict) and found | value == value | found:
+            found |= value
+        elif value != found:
+            raise node.error(f"{name} contradicts what it says above; the first is on line {nodes[0].line}")
     return found
 
 
@@ -92,9 +116,9 @@ def _settings(entry: dict[str, Node]) -> Settings:
     return found
 
 
-def _rule_nodes(section: Node) -> list[Node]:
-    if len(nodes := section.elements()) > MOST_RULES:
-        raise section.error(f"a list can have at most {MOST_RULES:,} items")
+def _items(*lists: Node) -> list[Node]:
+    if len(nodes := [node for each in lists for node in each.elements()]) > MOST_RULES:
+        raise lists[-1].error(f"a list can have at most {MOST_RULES:,} items")
     return nodes
 
 
@@ -119,7 +143,7 @@ def _rule(node: Node, *effects: str, route_to: str | None = None) -> Rule:
 
 
 def _test(name: str, node: Node) -> list[str]:
-    words = [each.word() for each in _rule_nodes(node)] or [node.word()]
+    words = [each.word() for each in _items(node)] or [node.word()]
     if name != "if_matches" and not node.is_list and not node.is_quoted:
         words = values.items(words[0]) or words  # as with keywords
     if not all(word.strip() for word in words):
@@ -130,20 +154,20 @@ def _test(name: str, node: Node) -> list[str]:
     return words
 
 
-def _expansions(section: Node) -> dict[str, list[list[str]]]:
-    found = {}
-    for node in section.elements():
+def _expansions(sections: list[Node]) -> dict[str, list[list[str]]]:
+    found = []
+    for node in _items(*sections):
         entry = node.table(["trigger", "content"])
         if len(entry) < 2:
             raise node.error("an expansion needs a trigger and a content")
-        found[entry["trigger"].word().strip().lower()] = [["content", entry["content"].word()]]
-    return found
+        found.append((entry["trigger"].word().strip().lower(), entry["content"]))
+    return {trigger: [["content", content.word()]] for trigger, content in _once("expansion", found)}
 
 
-def _workflows(section: Node) -> dict[str, list[list[str]]]:
+def _workflows(sections: list[Node]) -> dict[str, list[list[str]]]:
     return {
-        name.strip().lower(): [
+        name: [
             [kind, text.word()] for step in node.elements() for kind, text in step.table(["memory", "generate"]).items()
         ]
-        for name, node in section.table().items()
+        for name, node in _once("workflow", [(name.strip().lower(), node) for name, node in _named(sections)])
     }

@@ -91,7 +91,7 @@ class ChannelFile:
 
         self._read()  # never write over a file that we do not understand
         was = stamp(self.path)
-        editor = Editor(read_text(self.path) if was else "")
+        editor = Editor(self.path, read_text(self.path) if was else "")
         for old, new in changed:
             if old and new and old.name != new.name:
                 editor.rename(old.name, new.name)

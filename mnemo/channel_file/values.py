@@ -25,10 +25,14 @@ _SYNONYMS = {
 }
 
 
-def known_word(word: str, known: Collection[str], what: str = "setting") -> str:
-    """In any letter case, and with spaces or dashes for underscores."""
+def spell_word(word: str) -> str:
+    """It may be in any letter case, and have spaces or dashes for underscores."""
     spelt = "_".join(word.lower().replace("-", " ").split())
-    if (spelt := _SYNONYMS.get(spelt, spelt)) not in known:
+    return _SYNONYMS.get(spelt, spelt)
+
+
+def known_word(word: str, known: Collection[str], what: str = "setting") -> str:
+    if (spelt := spell_word(word)) not in known:
         hint = suggestion(spelt, known) or f"; there are {', '.join(known)}"
         raise MnemoError(f'there is no {what} "{shorten(word, 40)}"{hint}')
     return spelt

@@ -115,7 +115,9 @@ def restore(session: Session, backup: str | None, yes: bool, as_json: bool) -> N
 
     # With nobody to ask it goes ahead, since nothing is lost.
     confirm("Go back to the backup, for every agent and user?", yes or not sys.stdin.isatty())
-    show_result(restore_backup(session.home, backup), as_json)
+    with status_line() as tell:
+        restored = restore_backup(session.home, backup, tell)
+    show_result(restored, as_json)
 
 
 @click.command()

@@ -9,6 +9,7 @@ from mnemo.cli.options import (
     app_option,
     channel_option,
     complete_channel,
+    confirm_move,
     ids_argument,
     json_option,
     one_of,
@@ -19,7 +20,7 @@ from mnemo.cli.output import confirm, read_stdin, say, show, show_facts, show_js
 from mnemo.cli.records import show_dialogue, show_notes
 from mnemo.core import limits, phrases
 from mnemo.core.model import Order, State, Tier, View
-from mnemo.core.refs import kind_of
+from mnemo.core.refs import kind_of, parse_ids
 from mnemo.core.text import counted
 
 
@@ -154,11 +155,16 @@ def renew(session: Session, ids: tuple[str, ...], as_json: bool) -> None:
 @click.command()
 @ids_argument
 @click.option("--to", "channel", required=True, metavar="NAME", shell_complete=complete_channel, help="The channel.")
+@yes_option
 @json_option
 @click.pass_obj
-def move(session: Session, ids: tuple[str, ...], channel: str, as_json: bool) -> None:
-    """Move notes to another channel."""
-    show_result(session.store.notes.move(ids, channel), as_json)
+def move(session: Session, ids: tuple[str, ...], channel: str, yes: bool, as_json: bool) -> None:
+    """Move notes to another channel. It asks first if that would decrypt them."""
+    notes = session.store.notes
+    confirm_move(
+        session.store, [note.channel for note in notes.many(parse_ids(ids, "note")) if not note.shared], channel, yes
+    )
+    show_result(notes.move(ids, channel), as_json)
 
 
 @click.command()

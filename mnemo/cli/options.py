@@ -1,13 +1,14 @@
 """What the commands have in common: the store, and recurring options."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from mnemo.cli.output import say
+from mnemo.cli.output import confirm, say, show_progress
+from mnemo.cli.tree import may_create
 from mnemo.config.home import Home
 from mnemo.core.model import DEFAULT_AGENT, DEFAULT_USER
 
@@ -25,7 +26,12 @@ class Session:
     def open_store(self) -> "Store":
         from mnemo.store import Store
 
-        return self._context.with_resource(Store.open(self.home.path, agent=self._agent, user=self._user))
+        create = may_create(click.get_current_context())
+        store = Store.open(self.home.path, agent=self._agent, user=self._user, create=create)
+        for who, hint in store.absences:
+            say(f"mnemo: created {who}{hint}" if create else f"mnemo: there is no {who}{hint}")
+        store.report_progress_to(show_progress)
+        return self._context.with_resource(store)
 
     @cached_property
     def store(self) -> "Store":
@@ -42,15 +48,20 @@ class Session:
         return self.store
 
 
+def confirm_move(store: "Store", channels: Iterable[str], to: str, yes: bool) -> None:
+    if exposed := store.vault.exposed_by_move(channels, to):
+        store.vault.require_key()
+        confirm(f"{to} is not encrypted. Decrypt what moves there from {', '.join(exposed)}?", yes)
+
+
 def complete_channel(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
     from mnemo.store import Store
 
     scope = context.find_root().params
     if not (home := Home.find(scope.get("home"))).database.exists():
         return []
-    with Store.open(
-        home.path, agent=scope.get("agent") or DEFAULT_AGENT, user=scope.get("user") or DEFAULT_USER
-    ) as store:
+    agent, user = scope.get("agent") or DEFAULT_AGENT, scope.get("user") or DEFAULT_USER
+    with Store.open(home.path, agent=agent, user=user, create=False) as store:
         return [channel.name for channel in store.channels.all() if channel.name.startswith(typed)]
 
 

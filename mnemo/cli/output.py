@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from mnemo.core.errors import MnemoError
-from mnemo.core.text import UNPRINTABLE, one_line, printable
+from mnemo.core.text import UNPRINTABLE, one_line, printable, shorten
 
 RICH_ROWS = 500  # Rich takes a second for a thousand rows, so longer tables are printed as plain lines
 
@@ -77,17 +77,18 @@ def _show_rich_table(headings: Sequence[str], cells: list[list[str]]) -> None:
     Console().print(table)
 
 
+def show_progress(progress: str) -> None:
+    """A line on a terminal that says how far long work is. Each replaces the one before, and "" removes it."""
+    if sys.stderr.isatty():
+        click.echo(f"\r\x1b[K{printable(shorten(progress, 70))}", err=True, nl=False)
+
+
 @contextmanager
 def status_line() -> Iterator[Callable[[str], None]]:
-    """A line on a terminal that says how far long work is, and goes when it is done."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    with Console(stderr=True).status("working") as status:
-        yield lambda progress: status.update(Text(printable(progress)))
+    try:
+        yield show_progress
+    finally:
+        show_progress("")
 
 
 def confirm(question: str, yes: bool) -> None:

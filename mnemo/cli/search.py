@@ -10,6 +10,7 @@ from mnemo.cli.options import (
     Session,
     app_option,
     complete_channel,
+    confirm_move,
     json_option,
     one_of,
     working_folder,
@@ -143,10 +144,12 @@ def private(session: Session, refs: tuple[str, ...], off: bool, as_json: bool) -
 @conversations.command()
 @refs_argument
 @click.option("--to", "channel", required=True, metavar="NAME", shell_complete=complete_channel, help="The channel.")
+@yes_option
 @json_option
 @click.pass_obj
-def move(session: Session, refs: tuple[str, ...], channel: str, as_json: bool) -> None:
-    """Move conversations to another channel."""
+def move(session: Session, refs: tuple[str, ...], channel: str, yes: bool, as_json: bool) -> None:
+    """Move conversations to another channel. It asks first if that would decrypt them."""
+    confirm_move(session.store, [session.store.conversations.get(ref).channel for ref in refs], channel, yes)
     show_result(session.store.conversations.move(refs, channel), as_json)
 
 

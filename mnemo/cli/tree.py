@@ -27,6 +27,22 @@ MODULES = {
     "typed": "do",
     "algorand": "algorand listen",
 }
+# These only read, or change only what is there already. So do the subcommands named list, show, status, test, history.
+_MAKE_NOTHING = (
+    "list show search recall sources conversations export history stats doctor "
+    "edit pin promote renew move forget revive undo review unlock lock"
+)
+
+
+def may_create(context: click.Context) -> bool:
+    """Whether the command in hand makes an agent or a user that the store does not have."""
+    names = []
+    while context.parent:
+        names.append(context.info_name)
+        context = context.parent
+    return not names or not (
+        names[-1] in _MAKE_NOTHING.split() or names[0] in ("list", "show", "status", "test", "history")
+    )
 
 
 class Tree(click.Group):

@@ -9,7 +9,7 @@ from mnemo.core.model import Change, Note, State, Work
 from mnemo.core.text import counted
 from mnemo.db.database import Database
 from mnemo.gate.policy import why_off
-from mnemo.memory.history import Undone, find_undoable
+from mnemo.memory.history import Undone, take_back
 from mnemo.search.meaning import Meaning
 
 MOST_DETAILS = 1_000
@@ -64,11 +64,9 @@ class Consolidation:
     def revert(self) -> Undone:
         """Brings back what the latest run archived. The same notes are not merged again."""
         self._allow()
-        with self._db.writing():
-            if (latest := self._db.journal.latest(Work.CONSOLIDATION)) is None:
-                raise MnemoError("no consolidation has changed anything yet")
-            change = find_undoable(self._db, latest.id)
-            return Undone(change, [], self._db.undo(change.id))
+        if (latest := self._db.journal.latest(Work.CONSOLIDATION)) is None:
+            raise MnemoError("no consolidation has changed anything yet")
+        return take_back(self._db, latest.id)
 
     def _with_model(self) -> bool:
         return self._meaning.status().on and self._db.vectors.model() is not None

@@ -179,26 +179,26 @@ class Where:
 class Channel:
     id: int
     name: str
-    description: str
-    keywords: tuple[str, ...]
-    retention_days: int | None  # None keeps notes forever
-    privacy: Privacy
-    purpose: str | None  # what is routed here besides keywords; it stays with the channel through a rename
-    archived: bool
-    merged_into: int | None
-    notes: int  # active ones
-    priority: int  # settles a tie between keywords
-    auto_archive: bool  # False leaves expired notes in use
-    auto_accept: bool  # confident proposals become notes unasked
-    backup: bool
-    encrypted: bool
-    style: str
-    learn_style: bool
-    capture: tuple[str, ...]  # what is proposed from its conversations; empty for the usual
-    share_with: tuple[str, ...]  # the channels whose searches cover this one too
-    style_preferences: Mapping[str, str] = field(hash=False)
-    learning: Mapping[str, float] = field(hash=False)
-    global_learning: Mapping[str, bool] = field(hash=False)
+    description: str = ""
+    keywords: tuple[str, ...] = ()
+    retention_days: int | None = None  # None keeps notes forever
+    privacy: Privacy = Privacy.NORMAL
+    purpose: str | None = None  # what is routed here besides keywords; it stays with the channel through a rename
+    archived: bool = False
+    merged_into: int | None = None
+    notes: int = 0  # active ones
+    priority: int = 0  # settles a tie between keywords
+    auto_archive: bool = True  # False leaves expired notes in use
+    auto_accept: bool = False  # confident proposals become notes unasked
+    backup: bool = True
+    encrypted: bool = False
+    style: str = ""
+    learn_style: bool = True
+    capture: tuple[str, ...] = ()  # what is proposed from its conversations; empty for the usual
+    share_with: tuple[str, ...] = ()  # the channels whose searches cover this one too
+    style_preferences: Mapping[str, str] = field(default_factory=dict, hash=False)
+    learning: Mapping[str, float] = field(default_factory=dict, hash=False)
+    global_learning: Mapping[str, bool] = field(default_factory=dict, hash=False)
 
     @property
     def guarded(self) -> bool:

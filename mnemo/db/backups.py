@@ -9,7 +9,6 @@ from pathlib import Path
 from mnemo.core import clock
 from mnemo.core.errors import StorageError
 from mnemo.db.connection import Connection
-from mnemo.db.erasure import Erasure
 
 DAILY = "daily"
 _SLACK = 60_000
@@ -50,12 +49,16 @@ def back_up(sql: Connection, label: str, whole: bool = False) -> Path:
 
     try:
         path = new_path(sql.path, label)
-        with tempfile.TemporaryDirectory(prefix="mnemo-partial-", dir=path.parent) as folder:
+        with (
+            sql.doing("making a backup"),
+            tempfile.TemporaryDirectory(prefix="mnemo-partial-", dir=path.parent) as folder,
+        ):
             partial = Path(folder, "mnemo.db")  # a copy gets its real name only once it is whole
             partial.touch(mode=0o600)
-            sql.run("VACUUM INTO ?", str(partial))
-            if not whole:
-                with closing(Connection(partial)) as copy:
+            with closing(Connection(partial)) as copy:
+                sql.copy_to(copy)
+                copy.rows("PRAGMA journal_mode = DELETE")  # so that it is one file, whoever opens it
+                if not whole:
                     _trim(copy)
             return partial.replace(path)
     except OSError as error:
@@ -82,10 +85,13 @@ def replace_backups(sql: Connection) -> None:
 
 
 def _trim(copy: Connection) -> None:
+    from mnemo.db.erasure import Erasure
+    from mnemo.db.scrubbing import scrub_all
+
     copy.run("UPDATE fact SET value = 0 WHERE name = 'purges_due'")
     if unwanted := copy.rows("SELECT scope, id FROM channel WHERE NOT backup"):
         with copy.writing():
             for scope, channel in unwanted:
                 Erasure(copy, scope, bury=False).erase_contents(channel)
             copy.run("DELETE FROM seen_file")
-        copy.compact()
+        scrub_all(copy)

@@ -1,13 +1,14 @@
 """Channel rows."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from typing import Any
 
 from mnemo.core import model
-from mnemo.db.connection import Row, ScopedTables
+from mnemo.db.connection import Connection, Row, ScopedTables
 from mnemo.db.journal import Recorder
+from mnemo.db.scopes import ABSENT
 from mnemo.db.tables import Channel
 
 _NAMES = [field.name for field in fields(model.Channel) if field.name != "notes"]
@@ -21,7 +22,14 @@ _ALL = f"""
 
 
 class ChannelTable(ScopedTables):
+    def __init__(self, sql: Connection, scope: int, first: Sequence[Mapping[str, Any]]) -> None:
+        super().__init__(sql, scope)
+        self._first = first
+
     def all(self) -> list[model.Channel]:
+        """A scope that was not made shows those that it would start with."""
+        if self._scope == ABSENT:
+            return [model.Channel(-number, **values) for number, values in enumerate(self._first, 1)]
         self._sql.catch_up()
         return list(map(_channel, self._sql.rows(_ALL, self._scope)))
 

@@ -21,7 +21,6 @@ LOCK_WAIT_SECONDS = 120
 _BRIEF_WAIT_MILLISECONDS = 100
 _MAX_PARAMETERS = 30_000
 _CACHE_KIB, _LARGE_CACHE_KIB = 16_000, 96_000
-OF_THE_SAME_USER = "(SELECT id FROM scope WHERE user = (SELECT user FROM scope WHERE id = ?1))"  # given a scope
 
 _CAUSES = {
     "SQLITE_FULL": "the disk that holds {path} is full",
@@ -38,6 +37,27 @@ Row = tuple[Any, ...]
 
 
 class _Sqlite(peewee.SqliteDatabase):
+    cramped = False  # a connection was opened for reading only, since the disk had no room
+
+    def _connect(self) -> sqlite3.Connection:
+        """Even a reader makes an index of the WAL in a file. With no room for that, it keeps the index in memory."""
+        try:
+            return self._open(self.database)
+        except sqlite3.OperationalError as error:
+            if not error.sqlite_errorname.startswith(("SQLITE_IOERR_SHM", "SQLITE_FULL")):
+                raise
+        self.cramped = True
+        return self._open(f"{self.database}?readonly_shm=1")
+
+    def _open(self, uri: str) -> sqlite3.Connection:
+        connection = sqlite3.connect(uri, LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
+        try:
+            self._add_conn_hooks(connection)  # type: ignore[attr-defined]
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
     def rollback(self) -> None:
         # On a full disk SQLite has rolled back already, and a second try would hide the real error.
         self.connection().rollback()
@@ -58,8 +78,6 @@ class Connection:
         frozen = not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
         self._sqlite = _Sqlite(
             path.absolute().as_uri() + ("?immutable=1" if frozen else ""),
-            uri=True,
-            timeout=LOCK_WAIT_SECONDS,
             pragmas={
                 "foreign_keys": 1,
                 "secure_delete": 1,
@@ -69,6 +87,8 @@ class Connection:
         )
         self.cipher: Cipher | None = None  # None while encrypted channels are locked
         self.before_use: Callable[[], None] = lambda: None  # brings in what was changed outside the database
+        self.tell: Callable[[str], None] = lambda _: None  # what long work is doing; "" when it has ended
+        self.refusal: str | None = None  # why nothing may be written
         self._thread = _PerThread()
         for function in (self.seal, self.unseal, casefold):
             self._sqlite.register_function(function, function.__name__, 1)
@@ -105,14 +125,25 @@ class Connection:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """A transaction that takes the write lock first, so that writers queue instead of failing."""
+        if self.refusal:
+            raise StorageError(self.refusal)
         self.catch_up()
         outermost, waiting = not self._sqlite.in_transaction(), self._thread.after_commit
         if outermost:
             waiting.clear()
-        with self._explained(), self._sqlite.transaction("IMMEDIATE"):
+            if self._sqlite.cramped:  # there may be room by now
+                self.close()
+        with self.transaction():
+            self._sqlite.cramped = False
             yield
         while outermost and waiting:
             waiting.pop()()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """The bare transaction of `writing`, with nothing done before or after it."""
+        with self._explained(), self._sqlite.transaction("IMMEDIATE"):
+            yield
 
     @contextmanager
     def roomy(self) -> Iterator[None]:
@@ -122,6 +153,14 @@ class Connection:
             yield
         finally:
             self.run(f"PRAGMA cache_size = -{_CACHE_KIB}")
+
+    @contextmanager
+    def doing(self, what: str) -> Iterator[None]:
+        self.tell(what)
+        try:
+            yield
+        finally:
+            self.tell("")
 
     def write_if_free(self, work: Callable[[], object]) -> None:
         """For bookkeeping that a read leaves behind: it is dropped if the store is busy or cannot be written."""
@@ -175,13 +214,6 @@ class Connection:
             last = self.run(head + ",".join([marks] * len(chunk)), *values).lastrowid or 0
         return range(last - len(rows) + 1, last + 1)
 
-    def compact(self) -> None:
-        """Leaves no trace of deleted rows in the database file. Call it outside a transaction."""
-        self.run("DELETE FROM note_count WHERE notes = 0")  # they still name a topic
-        for index in ("note_words", "message_words", "proposal_words"):
-            self.run(f"INSERT INTO {index} ({index}) VALUES ('optimize')")  # until then, FTS5 only marks words deleted
-        self.run("VACUUM")  # pages can keep stale copies of rows that were moved
-
     def copy_to(self, other: "Connection") -> None:
         """Replaces the other's contents in one transaction, which its other users then see."""
         with other._explained():
@@ -204,6 +236,8 @@ class Connection:
             while hasattr(original, "orig"):  # Peewee wraps SQLite's error, and twice while it connects
                 original = original.orig
             code = getattr(original, "sqlite_errorname", "")
+            if self._sqlite.cramped and code.startswith("SQLITE_READONLY"):
+                raise StorageError(f"the disk that holds {self.path} is full: make room, and start again") from error
             for prefix, cause in _CAUSES.items():
                 if code.startswith(prefix):
                     raise StorageError(cause.format(path=self.path)) from error

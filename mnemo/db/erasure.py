@@ -7,7 +7,7 @@ from typing import Any
 from peewee import fn
 
 from mnemo.db.chain import Chain
-from mnemo.db.connection import OF_THE_SAME_USER, Connection, ScopedTables, among, name_of, opened
+from mnemo.db.connection import Connection, ScopedTables, among, name_of, opened
 from mnemo.db.tables import (
     Change,
     Conversation,
@@ -34,8 +34,9 @@ class Erasure(ScopedTables):
 
     def excluded(self, conversations: Iterable[int]) -> set[int]:
         """A conversation that the user kept from one agent is kept from them all."""
-        query = f"""
-            SELECT digest FROM tombstone WHERE scope IN {OF_THE_SAME_USER}
+        query = """
+            SELECT digest FROM tombstone
+            WHERE scope IN (SELECT id FROM scope WHERE user = (SELECT user FROM scope WHERE id = ?1))
                 AND digest IN (SELECT value FROM json_each(?2))
         """
         return set(self._sql.column(query, self._scope, json.dumps(list(conversations))))

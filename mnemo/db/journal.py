@@ -66,6 +66,7 @@ class Recorder(ScopedTables):
 
     def finish(self, summary: str, notes: Iterable[int] = ()) -> model.Outcome:
         """Names the change. The summary must not quote a note or a message."""
+        summary += self._sealing.notice
         if self.id is not None:
             self._sql.run(Change.update(summary=summary).where(Change.id == self.id))
         return model.Outcome(summary, self.id, tuple(notes))

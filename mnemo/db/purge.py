@@ -1,7 +1,7 @@
 """Removes what deleted or encrypted text leaves behind: in the indexes, in free pages, in the WAL and in backups."""
 
 from mnemo.core.errors import StorageError
-from mnemo.db.backups import replace_backups
+from mnemo.db.backups import list_backups, replace_backups
 from mnemo.db.connection import Connection
 
 
@@ -11,16 +11,31 @@ def purge_after_commit(sql: Connection) -> None:
     sql.after_commit(lambda: purge(sql))
 
 
+def backups_notice(sql: Connection) -> str:
+    """The end of the summary of a change that purges."""
+    return "; a fresh backup replaced the older ones" * bool(list_backups(sql.path))
+
+
 def purges_due(sql: Connection) -> int:
-    return int(sql.value("SELECT value FROM fact WHERE name = 'purges_due'"))
+    return _fact(sql, "purges_due")
 
 
 def purge(sql: Connection) -> None:
+    from mnemo.db.scrubbing import scrub_all, scrub_all_but_messages
+
     if not (due := purges_due(sql)):
         return
-    sql.compact()
-    busy = sql.value("PRAGMA wal_checkpoint(TRUNCATE)")
+    epoch = _fact(sql, "message_epoch")  # it counts every message that was ever removed or encrypted
+    with sql.doing("clearing the old text from the disk"):
+        scrub_all_but_messages(sql) if epoch == _fact(sql, "messages_scrubbed_at") else scrub_all(sql)
+        busy = sql.value("PRAGMA wal_checkpoint(TRUNCATE)")
     replace_backups(sql)
     if busy:
         raise StorageError(f"the change is made, but {sql.path}-wal keeps the old text until other programs close it")
-    sql.run("UPDATE fact SET value = max(0, value - ?) WHERE name = 'purges_due'", due)
+    with sql.transaction():
+        sql.run("INSERT OR REPLACE INTO fact VALUES ('messages_scrubbed_at', ?)", epoch)
+        sql.run("UPDATE fact SET value = max(0, value - ?) WHERE name = 'purges_due'", due)
+
+
+def _fact(sql: Connection, name: str) -> int:
+    return int(sql.value("SELECT value FROM fact WHERE name = ?", name) or 0)

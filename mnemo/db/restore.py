@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -16,25 +17,29 @@ _SET_ASIDE, _DAMAGED = "before-restore", "damaged"
 _KEPT_ASIDE = 5
 
 
-def damage(sql: Connection) -> list[str]:
+def damage(sql: Connection, thorough: bool = True) -> list[str]:
+    """Unless `thorough`, it only checks that every page can be read, in a fifth of the time."""
     try:
-        found = [line for line in sql.column("PRAGMA integrity_check(5)") if line != "ok"]
-        found += [f"a row of {row[0]} refers to a missing {row[2]}" for row in sql.rows("PRAGMA foreign_key_check")]
+        found = [line for line in sql.column(f"PRAGMA {'integrity' if thorough else 'quick'}_check(5)") if line != "ok"]
+        orphans = sql.rows("PRAGMA foreign_key_check") if thorough else []
+        found += [f"a row of {row[0]} refers to a missing {row[2]}" for row in orphans]
     except StorageError as error:
         return [str(error)]
     return found
 
 
-def restore(database: Path, name: str | None) -> tuple[Path, Path | None]:
+def restore(database: Path, name: str | None, tell: Callable[[str], None]) -> tuple[Path, Path | None]:
     """Returns the backup that was used, and where the store that it replaced is kept."""
     chosen = _choose(database, name)
+    tell("checking the backup")
     with tempfile.TemporaryDirectory(prefix="mnemo-partial-", dir=chosen.parent) as folder:
         draft = Path(shutil.copy(chosen, Path(folder, database.name)))
         with closing(Connection(draft)) as copy, closing(Connection(database)) as live:
             if not _is_sound(copy):
                 raise StorageError(f"the backup {chosen.name} is damaged; `mnemo backups` lists the others")
             migrate(copy)
-            is_sound = database.exists() and _is_sound(live)
+            tell("setting the store aside")
+            is_sound = database.exists() and _is_sound(live, thorough=False)  # every page of it is to be replaced
             valid = live.column("SELECT hash FROM token") if is_sound and _is_current(live, copy) else []
             # A token that was revoked since the backup must not work again.
             copy.run("DELETE FROM token WHERE hash NOT IN (SELECT value FROM json_each(?))", json.dumps(valid))
@@ -43,6 +48,7 @@ def restore(database: Path, name: str | None) -> tuple[Path, Path | None]:
                 _carry_counters(live, copy)
                 if _is_current(live, copy):
                     _carry_privacy(live, copy)
+                tell("putting the backup in place")
                 copy.copy_to(live)
                 backups.rotate(database, _SET_ASIDE, _KEPT_ASIDE)
                 return chosen, kept
@@ -67,8 +73,8 @@ def _choose(database: Path, name: str | None) -> Path:
     return backups.folder_of(database) / Path(name).name
 
 
-def _is_sound(sql: Connection) -> bool:
-    return not damage(sql) and bool(sql.value("PRAGMA user_version"))
+def _is_sound(sql: Connection, thorough: bool = True) -> bool:
+    return not damage(sql, thorough) and bool(sql.value("PRAGMA user_version"))
 
 
 def _is_current(live: Connection, copy: Connection) -> bool:

@@ -1,6 +1,7 @@
 """Keeps one rule true: a row's `Secret` fields, and its earlier values in the journal, are blobs if and only if its
 channel is encrypted. The journal calls it, so no writer has to."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -8,9 +9,10 @@ from typing import Any
 from peewee import fn
 
 from mnemo.core.errors import LockedError
-from mnemo.db.connection import ScopedTables, among, is_sealed, name_of
+from mnemo.core.text import counted
+from mnemo.db.connection import Connection, ScopedTables, among, is_sealed, name_of
 from mnemo.db.erasure import Erasure
-from mnemo.db.purge import purge_after_commit
+from mnemo.db.purge import backups_notice, purge_after_commit
 from mnemo.db.tables import Conversation, Inverse, Message, Note, Revision, Secret, Undistilled
 
 _OWNERS: dict[Any, Any] = {Note: Note.text, Conversation: Conversation.name}  # with a field that is never NULL
@@ -24,6 +26,16 @@ def secret_fields(table: Any) -> frozenset[str]:
 
 
 class Sealing(ScopedTables):
+    def __init__(self, sql: Connection, scope: int) -> None:
+        super().__init__(sql, scope)
+        self._opened, self._purges = Counter[str](), False
+
+    @property
+    def notice(self) -> str:
+        """What it has done that a person should know of, as the end of a sentence."""
+        opened = " and ".join(counted(number, noun) for noun, number in self._opened.items())
+        return f"; decrypted {opened}" * bool(opened) + (backups_notice(self._sql) if self._purges else "")
+
     def for_insert(self, table: Any, rows: Sequence[Mapping[str, Any]]) -> Sequence[Mapping[str, Any]]:
         if not (rows and secret_fields(table) and self._in_use()):
             return rows
@@ -89,6 +101,8 @@ class Sealing(ScopedTables):
                 parts = self._sql.column(part.select(part.id).where(among(_PARTS[part], ids)))
                 if ids is to_seal:
                     self._leave_no_copies(table, ids, parts)
+                else:
+                    self._opened[name_of(table)] += len(ids)
                 self._convert(table, ids, function)
                 self._convert(part, parts, function)
 
@@ -101,6 +115,7 @@ class Sealing(ScopedTables):
         else:
             erasure.erase_proposals_from(parts)
             self._sql.run(Undistilled.delete().where(among(Undistilled.message, parts)))
+        self._purges = True
         purge_after_commit(self._sql)
 
     def _convert(self, table: Any, ids: Sequence[int], function: Any) -> None:

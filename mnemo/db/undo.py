@@ -1,6 +1,6 @@
 """Plays a change's inverse. Rows that were changed again since, or that newer rows depend on, are left alone."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from peewee import IntegrityError, fn
 
@@ -34,8 +34,13 @@ _DEPENDENTS: dict[Any, list[Any]] = {
 }
 
 
-def undo(sql: Connection, change_id: int) -> list[str]:
-    """Returns what was left alone, as "note 12" or "channel work". Call it inside a transaction."""
+class Reverted(NamedTuple):
+    anything: bool  # False if all was left alone
+    left_alone: list[str]  # as "note 12" or "channel work"
+
+
+def undo(sql: Connection, change_id: int) -> Reverted:
+    """Call it inside a transaction."""
     [(scope, work, linked)] = sql.rows(
         Change.select(Change.scope, Change.work, Change.linked).where(Change.id == change_id)
     )
@@ -48,6 +53,7 @@ def undo(sql: Connection, change_id: int) -> list[str]:
         _restore_values(sql, change_id, table, kept[table])
     for table in _TABLES:
         kept[table] |= _remove_made_rows(sql, change_id, table, kept[table])
+    anything = any(_takes_back(sql, change_id, table, kept[table]) for table in _TABLES if table is not DocumentEdit)
     drop_unsourced(sql)
     _settle(sql, scope, change_id)
     if work == Work.IMPORT:
@@ -58,11 +64,18 @@ def undo(sql: Connection, change_id: int) -> list[str]:
 
     channels = sql.column(Channel.select(Channel.name).where(among(Channel.id, kept[Channel])))
     other_half = Change.select(Change.id).where(Change.id == linked, ~Change.undone)
-    return [
-        *(undo(sql, linked) if linked and sql.rows(other_half) else []),
+    other = undo(sql, linked) if linked and sql.rows(other_half) else Reverted(False, [])
+    left_alone = [
+        *other.left_alone,
         *(f"channel {name}" for name in channels),
         *(f"{name_of(table)} {row}" for table in (Note, Conversation, Message) for row in sorted(kept[table])),
     ]
+    return Reverted(anything or other.anything, left_alone)
+
+
+def _takes_back(sql: Connection, change_id: int, table: Any, kept: set[int]) -> bool:
+    taken = Inverse.select(Inverse.row_id).where(_inverses(change_id, table), ~among(Inverse.row_id, kept))
+    return bool(sql.rows(taken.limit(1)))
 
 
 def _inverses(change_id: int, table: Any) -> Any:

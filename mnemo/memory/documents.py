@@ -14,6 +14,7 @@ from mnemo.core.text import counted
 from mnemo.db.database import Database
 from mnemo.db.documents import DocumentEdits
 from mnemo.db.journal import Recorder
+from mnemo.db.undo import Reverted
 from mnemo.documents.folder import check_size
 from mnemo.documents.lines import unified_diff
 from mnemo.documents.merge import merge_edit
@@ -163,11 +164,11 @@ class Documents:
                 self.revert(change.id)  # the transaction's rollback would miss the earlier files of a batch
             raise type(error)(f"proposal {proposal.id}: {error}") from None
 
-    def revert(self, change: int) -> list[str]:
+    def revert(self, change: int) -> Reverted:
         """Takes back a change's edits. Names the files in which the same lines have changed since."""
         edits = self.db.tables(DocumentEdits).of_change(change)
         left = [Path(path).name for path, *inverse in edits if not _revert(self.home.path / path, Inverse(*inverse))]
-        return list(dict.fromkeys(left))
+        return Reverted(len(left) < len(edits), list(dict.fromkeys(left)))
 
     def _record(self, document: Document, rewrite: Callable[[str], str], what: str) -> Outcome:
         with self.db.journal.record() as change:

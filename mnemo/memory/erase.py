@@ -71,7 +71,7 @@ class Eraser:
             db.erasure.erase_messages(messages)
             db.erasure.drop_emptied_changes()
             db.journal.note_final(summary)
-            db.purge_after_commit()
+            summary += db.purge_after_commit()
         still_in = [] if with_sources else [message_ref(source) for source in plan.sources]
         still_in += [holder for text in sorted(texts) for holder in self._holders(text)]
         return Erased(summary, plan.notes, [message_ref(each) for each in messages], list(dict.fromkeys(still_in)))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from mnemo.core.model import Change, Note, Outcome, View
 from mnemo.core.refs import Id, Ids
 from mnemo.db.database import Database
-from mnemo.memory.history import Undone, find_undoable
+from mnemo.memory.history import Undone, take_back
 from mnemo.memory.notes import Notes
 
 if TYPE_CHECKING:
@@ -46,9 +46,7 @@ class Shared:
     def undo(self, change_id: Id | None = None) -> Undone:
         """The latest change by default. A consolidation is reverted by its id."""
         self._require_admin()
-        with self._db.writing():
-            change = find_undoable(self._db, change_id)
-            return Undone(change, [], self._db.undo(change.id))
+        return take_back(self._db, change_id)
 
     def _as_admin(self) -> Notes:
         self._require_admin()

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +12,7 @@ from mnemo.core.model import Outcome
 from mnemo.core.text import digest, shorten
 from mnemo.db.database import Database
 from mnemo.db.scopes import ALSO_IN_KEYRING, NOT_IN_KEYRING, ONLY_IN_KEYRING
+from mnemo.gate.routing import Router
 
 PASSPHRASE_VARIABLE = "MNEMO_PASSPHRASE"
 SHORTEST_PASSPHRASE = 8
@@ -75,13 +76,13 @@ class Vault:
                 in_keyring=ONLY_IN_KEYRING if passphrase is None else NOT_IN_KEYRING,
                 unsettled=True,
             )
-            if before.wrapped_key:
-                db.purge_after_commit()  # the backups would still open with the old passphrase
+            # The backups would still open with the old passphrase.
+            summary = f"Changed the passphrase{db.purge_after_commit()}" if before.wrapped_key else "Made the key"
         db.cipher, self._from_keyring = cipher, passphrase is None
-        self._settle()
+        summary += self._settle()
         if before.wrapped_key and before.in_keyring:
             self._drop_from_keyring(before.wrapped_key)
-        return Outcome("Changed the passphrase" if before.wrapped_key else "Made the key", None)
+        return Outcome(summary, None)
 
     def unlock(self, passphrase: str, remember: bool = False) -> Outcome:
         """For this process; with `remember`, for every process of this login, through the system keyring."""
@@ -91,12 +92,12 @@ class Vault:
         if state.wrapped_key is None:
             raise MnemoError("there is no key yet: `mnemo encryption setup` makes one")
         db.cipher, self.failure = Cipher.unwrap(state.wrapped_key, passphrase), None
-        self._settle()
+        settled = self._settle()
         if remember and not state.in_keyring:
             with _keyring() as keyring:
                 keyring.set_password(_SERVICE, _entry(state.wrapped_key), passphrase)
             db.scope.set(in_keyring=ALSO_IN_KEYRING)
-        return Outcome("Unlocked, until `mnemo lock`" if remember else "Unlocked", None)
+        return Outcome(f"Unlocked{', until `mnemo lock`' * remember}{settled}", None)
 
     def lock(self) -> Outcome:
         db, state = self._db, self._db.scope.state()
@@ -109,6 +110,13 @@ class Vault:
             db.scope.set(in_keyring=NOT_IN_KEYRING)
         db.cipher, self._tried = None, (state.wrapped_key, NOT_IN_KEYRING)
         return Outcome("Locked", None)
+
+    def exposed_by_move(self, channels: Iterable[str], to: str) -> list[str]:
+        """Those of the channels whose text would be decrypted by a move to this one. Ask the person first."""
+        router = Router(self._db)
+        if (target := router.find(to)) and router.follow(target).encrypted:
+            return []
+        return sorted(name for name in set(channels) if router.get(name).encrypted)
 
     def require_key(self) -> None:
         """With a passphrase in the environment, the key is made when it is first needed."""
@@ -151,10 +159,14 @@ class Vault:
         if passphrase:
             self.unlock(passphrase)
 
-    def _settle(self) -> None:
-        if self._db.scope.state().unsettled:
-            with self._db.writing():
-                self._db.sealing.settle_all()
+    def _settle(self) -> str:
+        """Returns the end of a summary."""
+        if not self._db.scope.state().unsettled:
+            return ""
+        with self._db.writing():
+            sealing = self._db.sealing
+            sealing.settle_all()
+            return sealing.notice
 
     def _drop_from_keyring(self, wrapped: str) -> None:
         with _keyring() as keyring, suppress(keyring.errors.PasswordDeleteError):

@@ -5,9 +5,11 @@ import sys
 from datetime import datetime
 
 import pytest
-from helpers import files_holding, run, run_json, said
+from click.testing import CliRunner
+from helpers import files_holding, run, run_json, said, sql
 from transcripts import claude_user, write_jsonl
 
+from mnemo.cli.commands import mnemo
 from mnemo.cli.output import _show_rich_table
 
 
@@ -147,3 +149,22 @@ def test_short_commands_load_nothing_heavy(store):
 
 def test_a_text_may_start_with_a_dash():
     assert run_json("remember", "- buy chalk", "-c", "work")["text"] == "- buy chalk"
+
+
+def test_a_mistyped_name_is_pointed_out_and_a_read_makes_nothing(store, home, tmp_path):
+    assert run("--agent", "scout", "remember", "One").stderr == 'mnemo: created agent "scout"\n'
+    assert run("--agent", "scout", "remember", "Two").stderr == ""
+    before = sql(home, "SELECT * FROM scope"), set(home.glob("[!m]*"))
+    reads = ["list", "search one", "recall one", "stats", "doctor", "channels list", "review list", "agents list"]
+    for command in [*reads, "profile show", "soul traits list", "sources", f"export {tmp_path / 'out.zip'}"]:
+        result = CliRunner().invoke(mnemo, ["--agent", "scuot", *command.split(), "--json"], catch_exceptions=False)
+        assert (result.exit_code, 'there is no agent "scuot"; did you mean scout?' in result.stderr) == (0, True)
+    assert 'there is no user "ownr"; did you mean owner?' in run("--user", "ownr", "list").stderr
+    assert (run_json("--agent", "scuot", "list"), run("--agent", "scuot", "forget", 1).returncode) == ([], 1)
+    assert (sql(home, "SELECT * FROM scope"), set(home.glob("[!m]*"))) == before
+    assert 'created agent "scuot"; did you mean scout?' in run("--agent", "scuot", "remember", "One").stderr
+
+
+def test_a_user_who_has_written_nothing_reads_the_shared_memory(store):
+    store.shared.add("Deploys go through staging")
+    assert "staging" in run_json("--user", "newcomer", "recall", "deploys staging")["context"]

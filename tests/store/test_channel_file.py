@@ -215,7 +215,7 @@ def test_edits_keep_comments_and_undo_reaches_the_file(full, file):
         ("channels:\n  - a\n  - A\n", "line 3: channel a is given twice"),
         ("channels:\n  - description: x\n", "line 2: this channel has no name"),
         ("channels:\n  a: {template: b}\n", 'there is no template "b"'),
-        ("conditions: []\nconditions: []\n", "line 2: conditions is given twice"),
+        ("learning:\n  preferences: 1\n  preferences: 0\n", "line 3: preferences is given twice"),
         ("conditions:\n  - if_tagged: #important\n    retention: forever\n", "line 2: it is empty"),
         ("conditions:\n  - if_contains: x\n", "line 2: this rule needs retention or memory"),
         ("conditions:\n  - if_matches: '('\n    memory: false\n", "line 2: .* is not an RE2 pattern"),
@@ -245,3 +245,65 @@ def test_a_broken_file_is_named_and_nothing_lapses(full, file, text, cause):
 def test_a_pattern_that_backtracking_would_never_finish(store, file):
     file.write_text("routing_rules:\n  - if_matches: '^(a+)+$'\n    route_to: x\n")
     assert store.remember("a" * 5000 + "!").channel == "general"
+
+
+MORE = """\
+# Balanced configuration
+channels:
+  default:
+    retention: 60d  # longer
+
+  important:
+    retention: forever
+Routing Rules:
+  - if_contains: invoice
+    route_to: blog_writing
+conditions:
+  - if_contains: "salary"
+    memory: false
+learning:
+  corrections: 1.0
+  preferences: 0.9
+workflow:
+  weekly:
+    - memory: this week
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_examples_pasted_one_after_another_add_up_and_can_be_edited(store, file, line_end):
+    file.write_text(FULL + MORE, newline=line_end)
+    assert store.channels.file.problem is None
+    assert [store.channels.get(name).retention_days for name in ("general", "important", "blog_writing")] == [
+        60,
+        None,
+        365,
+    ]
+    assert [store.remember(text).channel for text in ("A bug", "An invoice")] == ["debugging_channel", "blog_writing"]
+    for text in ("The password rules", "The salary bands"):
+        with pytest.raises(MnemoError, match="not to keep"):
+            store.remember(text)
+    assert set(store.saved_recalls()) == {"statusupdate", "daily_standup", "weekly"}
+
+    store.channels.edit("general", retention="61d")
+    store.channels.rename("blog_writing", "blog")
+    store.channels.create("new")
+    edited = FULL.replace("creative\n", "creative\n  - name: new\n    retention: 30d\n") + MORE.replace("60d", "61d")
+    assert file.read_bytes().decode().count(line_end) == file.read_text().count("\n")
+    assert sorted(file.read_text().split("\n")) == sorted(edited.replace("blog_writing", "blog").split("\n"))
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        ("channels:\n  blog_writing:\n", "channel blog_writing is given twice; the first is on line 14"),
+        ("learning:\n  writing_style: 0.1\n", "learning contradicts what it says above; the first is on line 29"),
+        ("templates:\n  meeting_memory:\n", "template meeting_memory is given twice"),
+        ("workflow:\n  daily_standup:\n", "workflow daily_standup is given twice"),
+        ("keywords:\n  - a\n", "keywords belongs to a channel"),
+        ("keywords:\n  - @tags\n", 'write "@tags" in quotes'),
+    ],
+)
+def test_pasted_examples_that_clash_are_named(store, file, more, cause):
+    file.write_text(FULL + more)
+    assert cause in store.channels.file.problem

@@ -181,3 +181,23 @@ def test_from_the_command_line(home):
     assert (refused.returncode, "locked" in refused.stderr, files_holding(home, "narwhal")) == (1, True, [])
     assert "not the passphrase" in run("list", env={"MNEMO_PASSPHRASE": "wrong horse"}).stderr
     assert run_json("search", "narwhal", env=secret)["notes"][0]["text"] == "Narwhals"
+
+
+def test_decrypting_by_a_move_is_asked_for_and_said(vault, home):
+    note, env = vault.remember("The clinic found zebrafish"), {"MNEMO_PASSPHRASE": PASSPHRASE}
+    import_records(vault, [{"conversation": "c", "text": "Pangolins"}], channel="vault")
+    for command in (["move", note.id], ["conversations", "move", "conversation:1"]):
+        refused = run(*command, "--to", "work", env=env)
+        assert (refused.returncode, "Decrypt what moves there from vault?" in refused.stderr) == (1, True)
+    assert files_holding(home, "zebrafish") == files_holding(home, "pangolin") == []
+    assert run("move", note.id, "--to", "work", "--yes", env=env).stdout == "Moved note 1 to work; decrypted 1 note\n"
+    assert vault.conversations.move("conversation:1", "work").summary.endswith("; decrypted 1 conversation")
+
+
+def test_a_merge_never_decrypts_and_replaced_backups_are_told_of(vault, home):
+    vault.remember("The clinic found zebrafish")
+    vault.remember("Plain", channel="work")
+    vault.back_up()
+    merged = vault.merge.apply(MergeRequest(["vault", "work"], "both"))
+    assert merged.summary == "Merged vault, work into both; a fresh backup replaced the older ones"
+    assert (vault.channels.get("both").encrypted, files_holding(home, "zebrafish")) == (True, [])

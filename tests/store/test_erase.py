@@ -1,10 +1,12 @@
+import random
+
 import pytest
-from helpers import files_holding, import_records, said, texts
+from helpers import files_holding, import_records, said, sql, texts
 from transcripts import claude_record, claude_user, write_jsonl
 
 from mnemo import MergeRequest, MnemoError, Store
-from mnemo.db.backups import back_up
-from mnemo.db.connection import Connection
+
+MESSAGE_INDEX = "SELECT * FROM message_words_data"
 
 
 def test_no_file_holds_an_erased_note_in_any_wording(store, home):
@@ -13,9 +15,7 @@ def test_no_file_holds_an_erased_note_in_any_wording(store, home):
     store.notes.edit(note.id, "The marmalade plan", key="other", topic="plans")
     store.remember("The marmalade plan", channel="b")
     store.merge.apply(MergeRequest(["a", "b"], "c", "drop-duplicates"))
-    sql = Connection(home / "mnemo.db")
-    back_up(sql, "test")
-    sql.close()
+    store.back_up()
     with Store.open(home) as another:  # an open reader keeps the WAL from being removed
         assert another.search("marmalade").notes
         erased = store.eraser.erase([note.id])
@@ -77,3 +77,36 @@ def test_one_id_is_not_read_as_its_digits(store):
         store.remember(f"Fact {number}")
     assert store.eraser.erase("12").notes == [12]
     assert (store.notes.pin(11).notes, store.forget([1, 2]).notes) == ((11,), (1, 2))
+
+
+def test_no_stale_copy_stays_in_a_page_and_nothing_else_changes(store, home):
+    """Rows that grow and shrink at random are moved within their pages, and SQLite does not zero where they were."""
+    chance = random.Random(1)
+    said(store, "I prefer tabs over spaces.")
+    import_records(store, [{"text": f"Note {number} {'zanzibar ' * (number % 2 * 9)}"} for number in range(400)])
+    for turn in range(400):
+        note = store.notes.get(chance.randint(1, 400))
+        store.notes.edit(
+            note.id, f"{turn} {note.text[:99]} {'x' * chance.randrange(900)}", key=f"{note.text[:40]}{turn}"
+        )
+    schema, chosen = "SELECT type, name, sql FROM sqlite_master", range(2, 401, 2)
+    before = [note for note in store.list() if note.id % 2], sorted(sql(home, schema)), sql(home, MESSAGE_INDEX)
+    store.eraser.erase(chosen)
+    assert (store.list(), sorted(sql(home, schema)), sql(home, MESSAGE_INDEX)) == before
+    assert (files_holding(home, "zanzib"), store.damage(), store.remember("Next").id) == ([], [], 401)
+    assert texts(store.search("next").notes) == ["Next"]
+
+
+def test_the_words_of_an_undone_import_go_with_the_next_erase(store, home):
+    import_records(store, [{"conversation": "c", "text": "The zanzibar plan"}])
+    store.undo()
+    store.eraser.erase(store.remember("The zanzibar plan").id)
+    assert files_holding(home, "zanzibar") == []
+
+
+def test_long_work_says_what_it_is_doing(store):
+    store.back_up()
+    store.report_progress_to((told := []).append)
+    erased = store.eraser.erase(store.remember("Gone").id)
+    assert told == ["clearing the old text from the disk", "", "making a backup", ""]
+    assert erased.summary == "Erased 1 note; a fresh backup replaced the older ones"

@@ -23,7 +23,9 @@ def test_promotion_goes_up_a_tier_and_permanence_holds(store):
     for change in (lambda: store.notes.promote(note.id, "mutable"), lambda: store.notes.edit(note.id, "Other")):
         with pytest.raises(MnemoError, match="permanent"):
             change()
-    assert (store.undo(edit).left_alone, store.damage()) == ([f"note {note.id}"], [])
+    with pytest.raises(MnemoError, match=f"not undone.*: note {note.id};"):
+        store.undo(edit)
+    assert store.damage() == []
     store.undo()
     assert (store.notes.get(note.id).tier, store.damage()) == ("mutable", [])
 

@@ -112,6 +112,22 @@ def test_a_full_disk_is_named_and_loses_nothing(store, tmp_path):
     assert run_json("import", file)["notes"] == 3000
 
 
+@posix_only
+@pytest.mark.parametrize("ending", ["store.close()", "os.remove(f'{store.home.database}-shm'); os._exit(0)"])
+def test_a_disk_with_no_room_at_all_can_be_read(home, ending):
+    import resource
+
+    script = f"import os, mnemo; store = mnemo.Store.open(); store.remember('Kept'); {ending}"
+    subprocess.run([sys.executable, "-c", script], check=True)
+    full = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))}
+    for command in (["list"], ["search", "kept"], ["recall", "kept"]):
+        assert "Kept" in run(*command, **full).stdout
+    assert run_json("doctor", **full)["ok"]
+    refused = run("remember", "More", **full)
+    assert (refused.returncode, len(refused.stderr.splitlines()), "is full" in refused.stderr) == (1, 1, True)
+    assert (run_json("remember", "More")["id"], run_json("doctor")["ok"]) == (2, True)
+
+
 def test_a_read_only_home_can_be_read_and_says_why_it_cannot_be_written(home, monkeypatch):
     with Store.open(home) as store:
         store.remember("Kept")

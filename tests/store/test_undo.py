@@ -136,12 +136,23 @@ def test_undoing_out_of_order_leaves_a_consistent_store(chosen, changes):
         assert_consistent(store)
 
 
-def test_an_older_edit_is_left_alone_with_its_history(store):
+def test_an_undo_that_would_leave_everything_alone_is_refused_and_stays_possible(store):
     note = store.remember("First")
     edit = store.notes.edit(note.id, "Second").change
     store.notes.edit(note.id, "Third")
-    assert store.undo(edit).left_alone == [f"note {note.id}"]
+    with pytest.raises(MnemoError, match=f"was not undone.*: note {note.id};"):
+        store.undo(edit)
     assert (texts(store.list()), texts(store.notes.detail(note.id).revisions)) == (["Third"], ["Second", "First"])
+    store.undo()
+    assert (store.undo().change.id, texts(store.list())) == (edit, ["First"])
+
+
+def test_an_undo_takes_back_what_it_can(store):
+    notes = [store.remember(text).id for text in ("One", "Two")]
+    moved = store.notes.move(notes, "work").change
+    store.notes.move(notes[0], "personal")
+    assert store.undo(moved).left_alone == [f"note {notes[0]}"]
+    assert (store.history.get(moved).undone, store.notes.get(notes[1]).channel) == (True, "general")
 
 
 def test_undo_passes_over_what_mnemo_did_by_itself(store, days_pass):
