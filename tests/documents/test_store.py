@@ -69,7 +69,7 @@ def test_an_undo_keeps_later_edits_and_names_a_file_that_it_left_alone(store, ho
     store.undo(removal.change)
     assert values(store) == [("a", "one"), ("b", "by hand"), ("c", "three")]
     path.write_text(edited := path.read_text().replace("three", "3"))
-    with pytest.raises(MnemoError, match="not undone.*: USER.md;"):
+    with pytest.raises(MnemoError, match=r"not undone.*: USER.md;"):
         store.undo(addition.change)
     assert path.read_text() == edited
 
@@ -78,7 +78,7 @@ def test_a_removed_row_does_not_come_back_beside_a_newer_one(store, home):
     (home / "USER.md").write_text(TABLE)
     removal = remove(store, "a")
     store.documents.set_row("Profile", "A", "again")
-    with pytest.raises(MnemoError, match="not undone.*: USER.md;"):
+    with pytest.raises(MnemoError, match=r"not undone.*: USER.md;"):
         store.undo(removal.change)
     assert values(store) == [("b", "two"), ("A", "again")]
 
@@ -89,7 +89,7 @@ def test_an_earlier_trait_can_be_undone_but_not_a_heading_that_others_need(store
         changes.append(store.documents.add_trait(trait).change)
         days_pass(0.01)
     assert store.undo(changes[1]).left_alone == []
-    with pytest.raises(MnemoError, match="not undone.*: SOUL.md;"):
+    with pytest.raises(MnemoError, match=r"not undone.*: SOUL.md;"):
         store.undo(changes[0])
     assert [trait.text for trait in store.documents.soul().traits] == ["Hums", "Whistles"]
 
@@ -100,7 +100,7 @@ def test_a_hand_written_secret_is_kept_in_its_file_and_out_of_the_database(store
     store.undo()
     assert f"| 2 | token | {TOKEN} |" in path.read_text()
     store.documents.edit_row("Profile", store.documents.find_rows("Profile", ["token"])[0], {"Key": "ci"})
-    with pytest.raises(MnemoError, match="not undone.*: USER.md;"):
+    with pytest.raises(MnemoError, match=r"not undone.*: USER.md;"):
         store.undo()
     assert f"| ci | {TOKEN} |" in path.read_text()
     remove(store, "ci")
