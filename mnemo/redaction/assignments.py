@@ -35,6 +35,10 @@ _KEYWORD = (
 )
 
 
+def _cue(words: str) -> str:
+    return rf"(?:{words})[\w-]*[\\\"'`\]*]*[ \t]*[:=：]"
+
+
 def _assignment(names: str) -> str:
     return rf"(?i)(?P<name>{names}){_SUFFIX}{_TYPE}{_OPERATOR}(?:[br](?=[\"']))?{VALUE}"
 
@@ -74,31 +78,31 @@ def _is_generated_secret(match: re.Match[str]) -> bool:
 
 
 RULES = [
-    Rule("assigned password", ("pass", "pw"), _assignment(_PASSWORD), "DB_PASS=«sun" + "shine» make run", _is_secret),
+    Rule("assigned password", _cue("pass|pw"), _assignment(_PASSWORD), "DB_PASS=«sun" + "shine» make run", _is_secret),
     Rule(
         "assigned key",
-        ("key", "secret", "token"),
+        _cue("[a-z][_-]?key|secret|token"),
         _assignment(_KEY),
         '{"client_secret": "«abc' + 'def»", "scope": "read"}',
         _is_secret,
     ),
     Rule(
         "generated value under a vague name",
-        ("token", "secret", "credential", "auth", "pass", "pw", "key"),
+        _cue("token|secret|credential|auth|pass|pw|[_ ]key"),
         _assignment(_VAGUE),
         "token: «" + "4f9Xk2" * 3 + "»",
         _is_generated_secret,
     ),
     Rule(
         "XML element",
-        ("</",),
+        "(?:password|passphrase|secret|key)>",
         r"(?i)<[\w:-]{0,30}?(?:password|passphrase|secret|api[_-]?key)>(?P<secret>[^<\n]++)</",
         "<password>«sun" + "shine»</password>",
         holds_literal,
     ),
     Rule(
         "SQL password",
-        ("identified by", "password '"),
+        "identified by|password '",
         r"(?:(?i:identified by|(?:with|encrypted|login) password)|PASSWORD) '(?P<secret>[^'\n]++)'",
         "CREATE USER app WITH PASSWORD '«sun" + "shine»';",
         holds_literal,

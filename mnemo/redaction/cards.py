@@ -18,7 +18,6 @@ _ISSUERS = r"""(?x)
 # Not a part of a word, a decimal, a phone number, a path or a longer id.
 _BEFORE = r"(?:(?<![\w+/])(?<!\d[.-])|(?<=\\[nrt]))"
 _AFTER = r"(?!\w|[.-]\d)"
-_FIRST_DIGITS = ("2", "3", "4", "5", "6")
 
 
 def _passes_luhn(digits: str) -> bool:
@@ -34,7 +33,7 @@ def _is_card(match: re.Match[str]) -> bool:
 
 
 def _card(name: str, layout: str, example: str) -> Rule:
-    return Rule(name, _FIRST_DIGITS, rf"(?=[2-6]){_BEFORE}(?P<secret>{layout}){_AFTER}", example, _is_card)
+    return Rule(name, layout, rf"(?=[2-6]){_BEFORE}(?P<secret>{layout}){_AFTER}", example, _is_card)
 
 
 RULES = [

@@ -24,7 +24,7 @@ def _is_argument(match: re.Match[str]) -> bool:
 RULES = [
     Rule(
         "long flag",
-        ("--",),
+        "--[a-z-]*(?:pass|secret|token|key)",
         r"(?<![\w-])--(?!no-|ask-)(?:[a-z]{1,20}-){0,3}"
         r"(?:password|passwd|passphrase|pass|secret|token|(?:api|access|secret|auth)-?key)(?:=| ++)(?![-<>|&])" + VALUE,
         "deploy --password «sun" + "shine» --verbose",
@@ -32,7 +32,7 @@ RULES = [
     ),
     Rule(
         "curl user",
-        ("curl",),
+        "curl",
         _command("curl") + r"(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])(?P<quote>[\"'])?[^\s:\"']{0,100}:"
         rf"(?P<secret>(?(quote)[^\n\"']+|{BARE}))",
         "curl -s -u admin:«hun" + "ter2» https://example.com",
@@ -40,14 +40,14 @@ RULES = [
     ),
     Rule(
         "MySQL password",
-        ("mysql", "mariadb"),
+        "mysql|mariadb",
         _command("mysql(?:dump|admin)?|mariadb") + r"-p(?!\d+:\d)" + VALUE,
         "mysql -u root -p«hun" + "ter2» shop",
         holds_literal,
     ),
     Rule(
         "login password",
-        ("sshpass", " login", "mongo"),
+        "sshpass|(?:docker|podman|az|oc) login|mongo",
         # After sshpass comes another command, whose own -p is a port.
         rf"(?:\bsshpass |{_command('(?:docker|podman|az|oc) login|mongosh|mongodump')})-p ?(?!-){VALUE}",
         "sshpass -p «hun" + "ter2» ssh -p 2222 host",
@@ -55,7 +55,7 @@ RULES = [
     ),
     Rule(
         "Redis password",
-        ("redis-cli",),
+        "redis-cli",
         _command("redis-cli") + "-a " + VALUE,
         "redis-cli -h cache -a «hun" + "ter2» ping",
         _is_argument,

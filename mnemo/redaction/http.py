@@ -10,6 +10,7 @@ _CREDENTIAL = r"(?P<secret>[\w~+/=-]++(?:[.:|][\w~+/=-]+)*)"
 _QUERY_VALUE = rf"=(?P<secret>[^\s&#\"'<>\\]++(?=[&#])|(?![&#]){BARE})"
 
 _USER = r"://(?:\[redacted\]|[^\s:/?#\"\[]*+):"
+_USER_CUE = r"://[^\s:/]*:"
 _UP_TO_AT = r"(?:(?!://)[^\s@\"`])"
 _AT_HOST = r"@(?=[\w\[${</])"
 _DATABASE = r"(?:postgres(?:ql)?|mysql|mariadb|mongodb|rediss?|amqps?|mssql|clickhouse)(?:\+\w{1,20})?"
@@ -47,7 +48,7 @@ RULES = [
     # A database's path holds no @, so the password runs to the last one before the parameters or the next field.
     Rule(
         "password in a database URL",
-        ("://",),
+        _USER_CUE,
         rf"{_DATABASE}{_USER}(?!\d{{1,5}}(?:/[\w.-]*+)?(?:{_PARAMETER}|[,')\]|]))"  # a port, and no password
         rf"(?P<secret>{_UP_TO_AT}*+(?:@(?:(?!{_PARAMETER}|[,'|]){_UP_TO_AT})*+)*){_AT_HOST}",
         "mysql://app:«12/p@s.s/" + "w0rd»@db/main?user=me@example.com",
@@ -55,7 +56,7 @@ RULES = [
     ),
     Rule(
         "password in a URL",
-        ("://",),
+        _USER_CUE,
         rf"{_USER}(?!\d{{1,5}}[/?#,')\]])"  # a port, as in https://host:8080/@name
         rf"(?P<secret>{_UP_TO_AT}+(?:@(?:{_SLASHED_PIECE}|[^\s@/=,\"'`]*+))*){_AT_HOST}",
         "https://app:«p@ss/" + "w0rd»@example.com:8443/main",
@@ -63,21 +64,21 @@ RULES = [
     ),
     Rule(
         "secret in a query string",
-        ("pass", "pwd", "secret", "token", "key", "sig"),
+        r"[?&][\w-]*(?:pass|pwd|secret|token|key|sig)[a-z]*=",
         r"(?i)[?&][\w-]{0,30}?(?:password|passwd|pwd|secret|token|api[_-]?key|signature|\bsig|\bpass)" + _QUERY_VALUE,
         "https://example.com/v1?access_token=«abc" + "def»&page=2",
         holds_literal,
     ),
     Rule(
         "generated value in a query string",
-        ("key=", "code=", "auth=", "session"),
+        r"[?&][\w-]*(?:key|code|auth|session\w*)=",
         r"(?i)[?&](?:[\w-]{0,30}[_-]key|key|code|auth|session(?:_?id)?)(?==[^\s&]{12})" + _QUERY_VALUE,
         "https://example.com/callback?code=«" + "4f9Xk2" * 3 + "»&state=1",
         holds_opaque,
     ),
     Rule(
         "Authorization header",
-        ("authorization",),
+        "authorization",
         r"(?i)authorization[\\\"'\]]{0,3} ?[:=,][ \t]*+[\\\"']{0,2}(?:bearer|basic|token|bot|api-?key|key) ++"
         + _CREDENTIAL,
         "Authorization: Bearer «abc" + "def»",
@@ -85,21 +86,21 @@ RULES = [
     ),
     Rule(
         "Bearer token",
-        ("bearer",),
+        "bearer",
         r"(?i)\bbearer:?[ \t]++" + _CREDENTIAL,
         "send Bearer «" + "4f9Xk2" * 3 + "».",
         _is_bearer_token,
     ),
     Rule(
         "Basic credentials",
-        ("basic ",),
+        "basic ",
         r"(?i)\bbasic (?P<secret>[a-z0-9+/]{8,}={0,2})",
         "send Basic «dXNlcjpw" + "YXNzd29yZA==»",
         _is_user_and_password,
     ),
     Rule(
         "Cookie header",
-        ("cookie:",),
+        "cookie:",
         r"(?i)\bcookie: ?(?P<secret>[\w.-]++=[^\s;\"'\\]*+(?:; ?[\w.-]++=[^\s;\"'\\]*+)*)",
         "Cookie: «theme=dark; sid=" + "4f9Xk2" * 3 + "»\n",
         _has_opaque_cookie,

@@ -18,20 +18,20 @@ _DASHES = "-" * 5
 RULES = [
     Rule(
         "private key",
-        ("private key", "secret key"),
+        "(?:private|secret) key",
         rf"(?s)(?P<secret>{_BEGIN}(?:(?!---- ?BEGIN).)*?{_END})",
         f"key: «{_DASHES}BEGIN RSA PRIVATE KEY{_DASHES}\nMIIEow\n{_DASHES}END RSA PRIVATE KEY{_DASHES}» done",
     ),
     Rule(
         "private key with no END line",
-        ("private key", "secret key"),
+        "(?:private|secret) key",
         rf"(?P<secret>{_BEGIN}(?=(?:{_GAP})?(?:{_HEADER}|{_LONG_LINE})|{_SHORT_LINE})"
         rf"(?:(?:{_GAP})?(?:{_HEADER}|{_LONG_LINE}))*(?:{_SHORT_LINE})?)",
         f"«{_DASHES}BEGIN OPENSSH PRIVATE KEY{_DASHES}\n{'b3Bl' * 16}\nAAAA==»\nThat is all I have.",
     ),
     Rule(
         "PuTTY private key",
-        ("private-lines",),
+        "private-lines",
         rf"Private-Lines: \d{{1,3}}{_GAP}(?P<secret>{_LONG_LINE}(?:{_GAP}{_LONG_LINE})*(?:{_SHORT_LINE})?)",
         "Private-" + f"Lines: 1\n«{'AAAB' * 12}»\n",
     ),

@@ -14,21 +14,21 @@ _LONGEST_RESCAN = 120
 class Rule:
     """A pattern whose group `secret` is replaced.
 
-    `triggers` are lower-case substrings, one of which is in every match. The pattern is compiled only once a
-    trigger is seen, which keeps start-up cheap. `check` can veto a match. `example` is a text in which the
-    secret is marked «like this»; the tests run it.
+    `cue` is a looser pattern, in RE2's syntax and for any letter case, that every text with a match has. The pattern
+    is compiled and run only where its cue is seen. `check` can veto a match. `example` is a text in which the secret
+    is marked «like this»; the tests run it.
     """
 
     def __init__(
         self,
         name: str,
-        triggers: tuple[str, ...],
+        cue: str,
         pattern: str,
         example: str,
         check: Callable[[re.Match[str]], bool] | None = None,
     ) -> None:
         self.name = name
-        self.triggers = triggers
+        self.cue = cue
         self.pattern = pattern
         self.example = example
         self.check = check

@@ -72,7 +72,7 @@ def _is_mentioned_password(match: re.Match[str]) -> bool:
 RULES = [
     Rule(
         "stated passphrase",
-        ("pass", "phrase"),
+        _PHRASE,
         rf"(?i)(?:{_stated(_PHRASE)}|(?:{_PHRASE}): )"
         rf"(?P<secret>[a-z]{{1,20}}(?: [a-z0-9]{{1,20}}){{1,23}}?){_CLAUSE_END}",
         "the wifi password is: «correct horse battery staple». Enjoy!",
@@ -80,42 +80,42 @@ RULES = [
     ),
     Rule(
         "stated password",
-        ("pass", "pw", "psw"),
+        f"(?:{_PASSWORD})[ '’]",
         "(?i)" + _stated(_PASSWORD) + VALUE,
         "The password for the staging db is «hun" + "ter2», I think.",
         _is_password,
     ),
     Rule(
         "stated password under an ambiguous name",
-        ("pwd", " pass"),
+        "pwd|(?:my|wifi) pass",
         "(?i)" + _stated(_AMBIGUOUS) + VALUE,
         "the admin pwd is «Sek" + "ret93».",
         _is_password_and_no_path,
     ),
     Rule(
         "mentioned password",
-        ("password ",),
+        "password ",
         r"(?i)\bpassword " + VALUE,
         "log in as admin with password «hun" + "ter2».",
         _is_mentioned_password,
     ),
     Rule(
         "stated PIN",
-        ("pin", "cv", " code"),
+        rf"(?:^|[^a-z])(?:{_PIN}).*\d",
         rf"(?i)(?<![a-z])(?:{_PIN}|(?<=my )pin to){_OWNER}{_VERB}?(?:\"? ?[:=] ?| )[\"']?"
         r"(?P<secret>\d{4,12}|\d(?:[ -]\d){3,7}|\d{3}(?: \d{3})?)(?![\w-]|\.\d)",
         "My PIN is «48" + "21».",
     ),
     Rule(
         "stated key",
-        ("key", "token", "secret"),
+        f"(?:{_KEY})[ '’]",
         "(?i)" + _stated(_KEY) + VALUE,
         "my api key is «" + "4f9Xk2" * 3 + "»",
         _is_key,
     ),
     Rule(
         "the speaker's own key",
-        ("key",),
+        "api[ _-]?key",
         r"(?i)\bmy (?:\w{1,20} )?" + _stated("api[ _-]?key") + VALUE,
         "my weather API key is «abc" + "defgh»",
         _is_password,

@@ -6,9 +6,6 @@ from collections.abc import Callable
 from .rule import Rule
 from .values import is_opaque
 
-# No rule here matches fewer characters than this.
-SHORTEST = 14
-
 # Not in the middle of a word, though an escape such as \n or %20 may come right before.
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
 
@@ -23,16 +20,16 @@ _HEX = "0a1b2c3d" * 4
 
 
 def _shaped(
-    name: str, triggers: str, shape: str, example: str, check: Callable[[re.Match[str]], bool] | None = None
+    name: str, cue: str, shape: str, example: str, check: Callable[[re.Match[str]], bool] | None = None
 ) -> Rule:
-    return Rule(name, tuple(triggers.split()), f"{_START}(?P<secret>{shape})", f"use «{example}».", check)
+    return Rule(name, cue, f"{_START}(?P<secret>{shape})", f"use «{example}».", check)
 
 
 def _prefixed(name: str, prefixes: str, body: str = _URL_SAFE, example_body: str = _FILLER) -> Rule:
     """A token that starts with one of `prefixes`. Slugs and identifiers that start the same way are left alone."""
     choices = prefixes.split()
-    shape = f"(?:{'|'.join(choices).replace('.', '[.]')})(?P<body>{body})"
-    return _shaped(name, prefixes.lower(), shape, choices[0] + example_body, _has_generated_body)
+    start = "|".join(choices).replace(".", "[.]")
+    return _shaped(name, start, f"(?:{start})(?P<body>{body})", choices[0] + example_body, _has_generated_body)
 
 
 def _has_generated_body(match: re.Match[str]) -> bool:
@@ -49,8 +46,8 @@ def _is_jwt(match: re.Match[str]) -> bool:
     return "." in match["secret"]
 
 
-def _webhook(name: str, trigger: str, path: str, example: str) -> Rule:
-    return Rule(name, (trigger,), rf"{path}(?P<secret>[\w/@-]{{16,}})", f"https://{example}«T01/B02/{_FILLER}»")
+def _webhook(name: str, path: str, example: str) -> Rule:
+    return Rule(name, path, rf"{path}(?P<secret>[\w/@-]{{16,}})", f"https://{example}«T01/B02/{_FILLER}»")
 
 
 RULES = [
@@ -85,16 +82,16 @@ RULES = [
     _prefixed("Alibaba Cloud", "LTAI", _ALNUM),
     _prefixed("1Password", "ops_eyJ", _BASE64),
     _prefixed("age", "AGE-SECRET-KEY-", _LONG_ALNUM),
-    _shaped("Twilio", "sk ac", r"(?:SK|AC)[0-9a-f]{32}\b", "SK" + _HEX),
+    _shaped("Twilio", "(?:sk|ac)[0-9a-f]{8}", r"(?:SK|AC)[0-9a-f]{32}\b", "SK" + _HEX),
     _shaped("Azure client secret", "q~", r"[\w~.-]{3}\dQ~[\w~.-]{30,40}(?<!\.)", "abc8" + "Q~" + _FILLER[:34]),
     _shaped(
-        "Azure storage key", "+ast", r"[A-Za-z0-9+/]{76}\+ASt[A-Za-z0-9+/]{6}==", "a1B2" * 19 + "+ASt" + "a1B2cQ=="
+        "Azure storage key", "[+]ast", r"[A-Za-z0-9+/]{76}\+ASt[A-Za-z0-9+/]{6}==", "a1B2" * 19 + "+ASt" + "a1B2cQ=="
     ),
     _shaped("Azure service key", "jqqj99", r"[A-Za-z0-9]{52}JQQJ99[A-Za-z0-9]{16,}", "a1B2" * 13 + "JQQJ99" + _FILLER),
     _shaped("JWT", "eyj", r"eyJ[\w-]{8,}(?:\.\.?[\w-]{3,}){0,4}", "eyJ" + f"{_FILLER}.eyJ{_FILLER}.{_FILLER}", _is_jwt),
     _shaped(
         "Discord bot",
-        ".",
+        r"\.[\w-]{6,7}\.[\w-]{25}",
         r"[MNO][A-Za-z0-9]{22,27}\.[\w-]{6,7}\.[\w-]{25,}",
         f"M{_FILLER[:25]}.Ga1B2c.{_FILLER}",
         _is_random_base64,
@@ -102,18 +99,18 @@ RULES = [
     # An AWS secret key has no prefix, so only the company it keeps gives it away.
     Rule(
         "AWS secret key",
-        ("aws", "secret", "[redacted]"),
+        r"aws|secret|\[redacted\]",
         r"(?:(?i:aws|secret)|\[redacted\])[^\n]{0,40}?\n?(?<![\w+/.-])(?P<secret>[A-Za-z0-9+/]{40})(?![\w+/=-])",
         "the AWS pair ends in «" + "a1B2c3D4e/" * 4 + "»",
         _is_random_base64,
     ),
     Rule(
         "Telegram bot",
-        (":aa",),
+        ":aa",
         r"(?<!\d)(?P<secret>\d{6,12}:AA[\w-]{28,})",
         "https://api.telegram.org/bot«123456789:" + f"AA{_FILLER}»/getMe",
     ),
-    _webhook("Slack webhook", "hooks.slack.com", r"hooks\.slack\.com/[a-z]{1,12}/", "hooks.slack.com/services/"),
-    _webhook("Discord webhook", "/api/webhooks/", r"discord(?:app)?\.com/api/webhooks/", "discord.com/api/webhooks/"),
-    _webhook("Teams webhook", "webhook.office", r"webhook\.office\.com/webhookb2/", "a.webhook.office.com/webhookb2/"),
+    _webhook("Slack webhook", r"hooks\.slack\.com/[a-z]{1,12}/", "hooks.slack.com/services/"),
+    _webhook("Discord webhook", r"discord(?:app)?\.com/api/webhooks/", "discord.com/api/webhooks/"),
+    _webhook("Teams webhook", r"webhook\.office\.com/webhookb2/", "a.webhook.office.com/webhookb2/"),
 ]

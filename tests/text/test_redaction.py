@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+import re2
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -172,7 +173,7 @@ INNOCENT = [
 def test_each_rule_catches_its_own_example(rule):
     text = unmarked(rule.example)
     assert text != rule.example
-    assert any(trigger in text.lower() for trigger in rule.triggers)
+    assert re2.search(f"(?i){rule.cue}", text)
     assert rule.apply(text) == expected(rule.example)
     assert redact(text) == expected(rule.example)
 
@@ -189,7 +190,7 @@ def test_innocent_text_survives(text):
 
 def test_text_that_never_settles_is_dropped(monkeypatch):
     monkeypatch.setattr(engine, "_one_pass", lambda text: text + "x")
-    assert redact("anything") == REDACTED
+    assert redact("any text") == REDACTED
 
 
 def test_import_compiles_no_rule():
@@ -216,3 +217,13 @@ def test_redacting_is_idempotent_and_only_replaces(pieces):
 def test_neighbouring_paragraphs_do_not_change_the_outcome(paragraphs):
     marked = "\n\n# Next part\n\n".join(paragraphs)
     assert redact(unmarked(marked)) == expected(marked)
+
+
+@seeded
+@given(st.sampled_from(MARKED), st.lists(st.tuples(st.integers(0, 60), st.sampled_from(FRAGMENTS)), max_size=3))
+def test_no_cue_hides_a_secret_from_its_rule(marked, insertions):
+    text = unmarked(marked)
+    for place, fragment in insertions:
+        text = text[:place] + fragment + text[place:]
+    cleaned = redact(text)
+    assert [rule.name for rule in RULES if rule.apply(cleaned) != cleaned] == []
