@@ -1,7 +1,7 @@
 """Conversation and message rows."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from peewee import fn
 
@@ -15,27 +15,28 @@ from mnemo.db.journal import Recorder
 from mnemo.db.tables import Channel, Conversation, ConversationCount, Message, Undistilled
 
 
-@dataclass(frozen=True, slots=True)
-class NewConversation:
+class NewConversation(NamedTuple):
     identity: int
     origin: str
     name: str
+    title: str | None
     channel: int
     guest: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class NewMessage:
+class NewMessage(NamedTuple):
     identity: int
     name: str | None
     role: str
     speaker: str | None
     time: int | None
     text: str
+    terms: str | None
+    length: int
+    traits: int
 
 
-@dataclass(frozen=True, slots=True)
-class KnownMessage:
+class KnownMessage(NamedTuple):
     id: int
     length: int
 
@@ -125,18 +126,7 @@ class ConversationTable(ScopedTables):
         return {identity: KnownMessage(message_id, length) for identity, message_id, length in rows}
 
     def add(self, change: Recorder, conversations: Sequence[NewConversation]) -> range:
-        rows = [
-            {
-                "scope": self._scope,
-                "identity": new.identity,
-                "origin": new.origin,
-                "name": new.name,
-                "channel": new.channel,
-                "guest": new.guest,
-            }
-            for new in conversations
-        ]
-        return change.insert(Conversation, rows)
+        return change.insert(Conversation, [{"scope": self._scope, **new._asdict()} for new in conversations])
 
     def append(self, change: Recorder, messages: Sequence[tuple[int, NewMessage]]) -> None:
         """Adds each message at the end of its conversation."""
@@ -148,19 +138,8 @@ class ConversationTable(ScopedTables):
         rows = []
         for conversation, message in messages:
             positions[conversation] += 1
-            rows.append(
-                {
-                    "scope": self._scope,
-                    "conversation": conversation,
-                    "position": positions[conversation],
-                    "identity": message.identity,
-                    "name": message.name,
-                    "role": message.role,
-                    "speaker": message.speaker,
-                    "time": message.time,
-                    **wording(message.text),
-                }
-            )
+            place = {"scope": self._scope, "conversation": conversation, "position": positions[conversation]}
+            rows.append(place | message._asdict())
         change.insert(Message, rows)
 
     def complete(self, change: Recorder, message_id: int, text: str) -> None:
@@ -190,7 +169,7 @@ class ConversationTable(ScopedTables):
         return set(due)
 
 
-def wording(text: str) -> dict[str, object]:
+def wording(text: str) -> dict[str, Any]:
     return {"text": text, "terms": extra_terms(text), "length": len(text), "traits": traits_of(text)}
 
 

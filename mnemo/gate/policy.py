@@ -35,6 +35,8 @@ class Policy:
 
     def check(self, text: str, app: str | None = None) -> int | None:
         """Refuses what a condition forbids. Returns the longest retention that a condition gives it, if any does."""
+        if not self._conditions:
+            return None
         rules = list(applying(self._conditions, text, app))
         for rule in rules:
             if not rule.memory:
@@ -44,5 +46,9 @@ class Policy:
 
     def check_time(self, time: int | None) -> None:
         """A transcript that is read later still holds what was said during a pause."""
-        if time is not None and any(since <= time <= (until or clock.now()) for since, until in self._pauses):
+        if (
+            self._pauses
+            and time is not None
+            and any(since <= time <= (until or clock.now()) for since, until in self._pauses)
+        ):
             raise NotKeptError("it was said while memory was paused or off")

@@ -51,7 +51,7 @@ class Router:
         self.active = None if active is None or self.follow(active).archived else self.follow(active)
 
     def find(self, name: str) -> Channel | None:
-        name = spell_channel(name)
+        name = name if name in self._by_name else spell_channel(name)
         return self._by_name.get(name) or (self._by_purpose[DEFAULT] if name == DEFAULT else None)
 
     def get(self, name: str) -> Channel:
@@ -73,9 +73,9 @@ class Router:
 
     def chosen(self, change: Recorder, name: str) -> Route:
         """The channel that the writer named, made if need be."""
-        if self.find(name) is None:
+        if (channel := self.find(name)) is None:
             self._add(change, name=clean.channel_name(name), retention_days=DEFAULT_DAYS)
-        channel = self.follow(self.get(name))
+        channel = self.follow(channel or self.get(name))
         if channel.archived:
             raise MnemoError(f"channel {channel.name} is archived: restore it first")
         return Route(channel, "by choice")

@@ -72,6 +72,7 @@ class Imports:
         """Takes another assistant's answer to `PROMPT`."""
         db, report, known = self._db, ImportReport(), Known(self._db, self._meaning.encoder)
         batch, facts, taken = Batch(db, None, report), paste.read_paste(text), 0
+        skips = batch.begin_file()
         if not facts:
             raise MnemoError('found no facts in that; ask for one a line, each starting with "- "')
         with db.journal.record(work=Work.IMPORT) as change:
@@ -90,7 +91,7 @@ class Imports:
                     batch.take(IncomingNote(NO_LINE, fact, topic=note.topic if is_personal else topics.ABOUT_ME))
                     batch.store(change, last=True)
             report.change = change.finish(report.summary).change
-        report.skipped += batch.skipped("the paste")
+        report.skipped, report.bad_records = skips.lines("the paste"), skips.bad_records
         return report
 
     def followed(self) -> list[str]:

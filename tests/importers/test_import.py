@@ -12,7 +12,8 @@ from transcripts import (
     write_jsonl,
 )
 
-from mnemo import MnemoError
+from mnemo import MnemoError, Store
+from mnemo.db import cipher
 from mnemo.importers import batch
 
 
@@ -122,6 +123,43 @@ def test_a_cancelled_import_resumes_and_one_undo_reverts_all_its_batches(store, 
     store.undo()
     store.undo()
     assert (store.is_empty(), store.review.count()) == (True, 0)
+
+
+def test_files_that_share_a_batch_are_still_read_each_for_itself(store, tmp_path):
+    store.channels.archive("work")
+    folder, ok = tmp_path / "many", {"conversation": "c", "text": "ok"}
+    halves = [claude_assistant("First half", "r1"), claude_assistant("second half", "r1")]
+    files = [[ok, {"text": "Refused", "channel": "work"}], [ok], halves[:1], halves]
+    for number, records in enumerate(files):
+        write_jsonl(folder / f"{number}.jsonl", records)
+    report = store.import_files(folder)
+    assert texts(store.conversations.around("message:2")) == ["First half\n\nsecond half"]
+    assert (report.messages, report.skipped) == (
+        2,
+        [f"{folder / '0.jsonl'}, line 2: channel work is archived: restore it first"],
+    )
+    assert store.imports.preview(folder).unchanged == 3
+
+
+def test_a_file_that_was_cancelled_among_others_is_read_again(store, tmp_path):
+    folder = tmp_path / "many"
+    for name in "abc":
+        write_jsonl(folder / f"{name}.jsonl", [{"conversation": name, "text": text} for text in ("One", "Two")])
+    answers = iter([False] * 3)
+    assert store.import_files(folder, cancelled=lambda: next(answers, True)).messages == 3
+    assert (store.imports.preview(folder).unchanged, store.import_files(folder).messages) == (1, 3)
+
+
+def test_a_file_that_needs_the_key_does_not_stop_its_neighbours(store, home, tmp_path, monkeypatch):
+    monkeypatch.setattr(cipher, "_COST", 2**4)
+    store.vault.set_up("correct horse")
+    store.channels.create("vault", encryption=True, keywords="clinic")
+    for name in ("bakery", "clinic", "dairy"):
+        write_jsonl(tmp_path / "many" / f"{name}.jsonl", [{"conversation": name, "text": name}, {"text": "Hi"}, "{"])
+    with Store.open(home) as locked:
+        report = locked.import_files(tmp_path / "many")
+    assert (counts(report), report.bad_records) == ((2, 2, 1), 2)
+    assert ["clinic.jsonl" in each and "locked" in each for each in report.failed] == [True]
 
 
 def test_a_project_has_one_channel_for_its_subfolders_and_worktrees(store, tmp_path):

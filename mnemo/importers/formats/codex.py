@@ -1,7 +1,6 @@
 """Codex CLI rollouts: what the person and the assistant said to each other, once."""
 
 import re
-from collections import deque
 from collections.abc import Iterator
 
 from mnemo.core.incoming import BadRecord, Incoming, IncomingConversation, IncomingMessage
@@ -49,6 +48,7 @@ _REQUEST_HEADING = "## My request for Codex:"
 _CITATION = tagged_block("oai-mem-citation")
 _PLAN = tagged_block("proposed_plan")
 
+_COPIES_WITHIN = 200  # different messages
 _UUID_AT_END = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
 
 
@@ -138,17 +138,17 @@ class _Copies:
     """Tells a copy from a repeat: the same words in another kind of record are a copy, in the same kind a repeat."""
 
     def __init__(self) -> None:
-        # Copies lie close together. Each entry is a role, its words, and the kinds of record that had them.
-        self._recent: deque[tuple[str, str, set[str]]] = deque(maxlen=200)
+        # For a role and its words, how often each kind of record has had them.
+        self._recent: dict[tuple[str, str], dict[str, int]] = {}
 
     def is_first(self, kind: str, role: str, text: str) -> bool:
         words = "".join(_PLAN.sub("", text).split())  # the kinds of record join a message's blocks differently
-        for earlier_role, earlier_words, kinds in self._recent:
-            if earlier_role == role and earlier_words == words and kind not in kinds:
-                kinds.add(kind)
-                return False
-        self._recent.append((role, words, {kind}))
-        return True
+        counts = self._recent[role, words] = self._recent.pop((role, words), {})  # now the latest
+        if len(self._recent) > _COPIES_WITHIN:
+            del self._recent[next(iter(self._recent))]
+        times_said = max(counts.values(), default=0)
+        counts[kind] = counts.get(kind, 0) + 1
+        return counts[kind] > times_said
 
     def clear(self) -> None:
         self._recent.clear()

@@ -53,4 +53,4 @@ def tagged_block(*tags: str) -> re.Pattern[str]:
 
     A match never spans a second <tag>, so the words after a mere mention of the tag are safe.
     """
-    return re.compile(rf"(?<!`)<({'|'.join(tags)})(?:\s[^<>]*)?>[^<]*(?:<(?!/?\1[\s>])[^<]*)*</\1>")
+    return re.compile(rf"<(?<!`<)({'|'.join(tags)})(?:\s[^<>]*)?>[^<]*(?:<(?!/?\1[\s>])[^<]*)*</\1>")
