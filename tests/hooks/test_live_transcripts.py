@@ -125,6 +125,53 @@ def test_a_fork_neither_repeats_its_parent_nor_brings_it_back(store, tmp_path, p
     assert stored(store) == expected
 
 
+def asked(text, turn, **fields):
+    return t.claude_user(text, promptId=turn, turnPromptId=turn, **fields)
+
+
+def forked(record):
+    """As `claude --resume --fork-session` copies it."""
+    named = {"requestSessionId": record.get("requestSessionId", record["sessionId"])}
+    return record | {"sessionId": "fork"} | (named if record["type"] == "assistant" else {"promptId": "new"})
+
+
+def branched(record):
+    """As /branch copies it."""
+    mark = {"forkedFrom": {"sessionId": record["sessionId"], "messageUuid": record["uuid"]}}
+    return forked(record) | mark | ({"promptId": record["promptId"]} if "promptId" in record else {})
+
+
+@pytest.mark.parametrize("copy", [forked, branched])
+@pytest.mark.parametrize("private", [False, True])
+@pytest.mark.parametrize("answered", [[], ["Old", "Yes"]])
+def test_a_fork_brings_back_neither_an_unanswered_prompt_nor_its_parents_title(
+    store, tmp_path, copy, private, answered
+):
+    parent = [asked("Old", "1"), t.claude_assistant("Yes")][: len(answered)]
+    parent += [asked("Unanswered", "2"), t.claude_queued("Queued")]
+    if private:
+        store.conversations.exclude("claude-code", t.SESSION)
+    hook(store, "Stop", transcript=t.write_jsonl(tmp_path / "parent.jsonl", parent))
+    title = {"type": "custom-title", "customTitle": "Unanswered (Branch)"}
+    own = [title, t.claude_assistant("No response requested.", model="<synthetic>"), asked("Interrupted", "new")]
+    own += [asked("New", "3"), t.claude_assistant("No"), title]
+    for length in range(len(own) + 1):  # it may be read at any moment
+        fork = [*map(copy, parent), *(record | {"sessionId": "fork"} for record in own[:length])]
+        hook(store, "Stop", "fork", t.write_jsonl(tmp_path / "fork.jsonl", fork))
+    assert stored(store) == [*([] if private else [*answered, "Unanswered", "Queued"]), "Interrupted", "New", "No"]
+    assert not (private and files_holding(store.home.path, "Unanswered"))
+
+
+@pytest.mark.parametrize("copy", [forked, branched])
+def test_a_fork_of_a_fork_does_not_bring_back_the_first_conversation(store, tmp_path, copy):
+    store.conversations.exclude("claude-code", t.SESSION)
+    first = [asked("Old", "1"), t.claude_assistant("Yes"), asked("Unanswered", "2")]
+    second = [*map(copy, first), asked("Middle", "3"), t.claude_assistant("Maybe")]
+    third = [copy(record | {"sessionId": "second"}) for record in second]
+    hook(store, "Stop", "fork", t.write_jsonl(tmp_path / "fork.jsonl", third))
+    assert stored(store) == ["Middle", "Maybe"]
+
+
 def test_an_echo_is_not_stored_and_agents_keep_apart(store, home, tmp_path):
     store.remember("Deploys go through staging")
     given = context(prompt(store, "how do deploys go?"))

@@ -1,6 +1,7 @@
 """Claude Code sessions: what the person and the assistant said to each other, and nothing else."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from mnemo.core.incoming import BadRecord, Incoming, IncomingConversation, IncomingMessage
@@ -49,11 +50,14 @@ def evidence(source: Source) -> int:
 def read(source: Source) -> Iterator[Incoming]:
     sessions = _Sessions(source.path.stem)
     reply = _Reply()
+    # A fork is named after its parent, which may be private.
+    is_fork = any("forkedFrom" in record or _is_copy(record) for record in source.sample)
     for line, record in _with_own_sessions(source.records()):
         if isinstance(record, BadRecord):
             yield record
             continue
-        sessions.note_titles(record)
+        if not is_fork:
+            sessions.note_titles(record)
         try:
             role, text = _dialogue(record)
         except UnreadableError as error:
@@ -75,28 +79,71 @@ def read(source: Source) -> Iterator[Incoming]:
 
 
 def _with_own_sessions(records: Iterator[_Numbered]) -> Iterator[_Numbered]:
-    """A fork begins with a copy of its parent under the fork's id, and only the replies still name the parent.
+    """A fork begins with a copy of its parent under the fork's id, and would bring back a private conversation.
 
-    Each exchange goes back to the session that it was in, or a fork would bring back a private conversation.
+    Each copy goes back to the session that it was in. Mostly only the reply names that, so its prompt waits for it.
+    A copied prompt that got no reply is left out: the parent's own file has it.
     """
     waiting: list[_Numbered] = []
-    for line, record in records:
-        waiting.append((line, record))
-        is_reply = isinstance(record, dict) and record.get("type") == "assistant"
-        if isinstance(record, dict) and is_reply and (own := string(record, "requestSessionId")):
-            for _, each in waiting:
-                if isinstance(each, dict) and "uuid" in each:
-                    each["sessionId"] = own
+    copying = False
+    for line, read in records:
+        waiting.append((line, read))
+        record = _fields(read)
+        if parent := child(record, "forkedFrom"):  # /branch says so on every copy
+            record["sessionId"], record["uuid"] = parent.get("sessionId"), parent.get("messageUuid")
+        is_copy, is_reply = _is_copy(record), _is_reply(record)
+        copying = copying or is_copy
         if is_reply or len(waiting) > _MOST_WAITING:
-            yield from waiting
-            waiting = []
-    yield from waiting
+            yield from _claimed(waiting) if copying else waiting
+            waiting, copying = [], copying and (is_copy or not is_reply)
+    yield from _claimed(waiting) if copying else waiting
+
+
+def _claimed(exchange: list[_Numbered]) -> list[_Numbered]:
+    """Of the records from a copy up to the next reply, those whose session is certain."""
+    records = [_fields(record) for _, record in exchange]
+    prompts = {place: record for place, record in enumerate(records) if _is_prompt(record)}
+    certain = [place for place, record in prompts.items() if _is_original(record)]
+    if records and _is_reply(reply := records[-1]):
+        answered = max(prompts, default=len(records) - 1)
+        if _is_copy(reply):
+            for record in records:
+                record["sessionId"] = reply["requestSessionId"]
+            return exchange[answered:]
+        certain.append(answered)
+    return exchange[min(certain, default=len(records)) :]
+
+
+def _fields(record: Record | BadRecord) -> Record:
+    return {} if isinstance(record, BadRecord) else record
+
+
+def _is_original(prompt: Record) -> bool:
+    return "turnPromptId" in prompt and "forkedFrom" not in prompt and not _is_copy(prompt)
+
+
+def _is_copy(record: Record) -> bool:
+    """A fork gives a copied reply its own session id, and a copied prompt its own prompt id, but keeps the old ones."""
+    is_reply = record.get("type") == "assistant"
+    old, new = ("requestSessionId", "sessionId") if is_reply else ("turnPromptId", "promptId")
+    return new in record and string(record, old) not in (None, record[new])
+
+
+def _is_reply(record: Record) -> bool:
+    return record.get("type") == "assistant" and child(record, "message").get("model") != "<synthetic>"
+
+
+def _is_prompt(record: Record) -> bool:
+    with suppress(UnreadableError):
+        role, text = _dialogue(record)
+        return role == "user" and bool(text)
+    return False
 
 
 def _dialogue(record: Record) -> tuple[str, str]:
     """The role and the words of a record. The words are empty if it is not dialogue."""
     kind, message, attachment = record.get("type"), child(record, "message"), child(record, "attachment")
-    if kind == "assistant" and not _is_machinery(record) and message.get("model") != "<synthetic>":
+    if _is_reply(record) and not _is_machinery(record):
         return "assistant", join(text_parts(message.get("content")))
     if kind == "user" and not _is_machinery(record):
         return "user", _typed(message.get("content"))
