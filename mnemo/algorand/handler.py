@@ -68,7 +68,7 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 def _exchange(process: subprocess.Popen[bytes], text: str) -> bytes:
     # A message is smaller than a pipe's buffer, so writing all of it first cannot block.
-    with suppress(BrokenPipeError), cast(IO[bytes], process.stdin) as stdin:
+    with suppress(OSError), cast(IO[bytes], process.stdin) as stdin:  # it need not read; Windows then says EINVAL
         stdin.write(text.encode())
     with cast(IO[bytes], process.stdout) as stdout:
         return stdout.read(OUTPUT_BYTES + 1)

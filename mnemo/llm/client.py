@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from .dialects import DIALECTS, Json, Question
-from .endpoint import Endpoint
-from .transport import post
+from mnemo.llm.dialects import DIALECTS, Json, Question
+from mnemo.llm.endpoint import Endpoint
+from mnemo.llm.transport import post
 
 T = TypeVar("T")
 

@@ -10,10 +10,9 @@ from mnemo.core import topics
 from mnemo.core.model import Message
 from mnemo.core.text import fingerprint, one_line, storable
 from mnemo.core.words import query_terms
-
-from .client import Answer, ask, one_of, record
-from .dialects import Json
-from .endpoint import Endpoint
+from mnemo.llm.client import Answer, ask, one_of, record
+from mnemo.llm.dialects import Json
+from mnemo.llm.endpoint import Endpoint
 
 # How much of a message is sent, by role. The assistant's words are only context; other roles are not sent.
 MESSAGE_CHARS = {"user": 4_000, "assistant": 400}

@@ -2,8 +2,8 @@
 
 from typing import Literal, get_args
 
-from .client import Answer, ask, one_of, record
-from .endpoint import Endpoint
+from mnemo.llm.client import Answer, ask, one_of, record
+from mnemo.llm.endpoint import Endpoint
 
 Verdict = Literal["same", "changed", "different"]
 

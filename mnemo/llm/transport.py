@@ -5,8 +5,7 @@ import time
 from typing import Any
 
 from mnemo.core.text import printable, shorten
-
-from .endpoint import Endpoint
+from mnemo.llm.endpoint import Endpoint
 
 REPLY_BYTES = 1_000_000
 
