@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, cast
 from mnemo.config.settings import SettingsFile
 from mnemo.core.choices import choose
 from mnemo.core.errors import MnemoError, NotFoundError, NotKeptError
-from mnemo.core.model import Author, Note, Outcome, Privacy, State, Tier, Where
+from mnemo.core.model import Author, Message, Note, Outcome, Privacy, State, Tier, Where
 from mnemo.core.refs import Id, Ids, listed, parse_id, unknown
 from mnemo.core.text import shorten
 from mnemo.db.database import Database
+from mnemo.db.live import LiveTables
 from mnemo.gate import clean
 from mnemo.gate.drafts import draft
 from mnemo.gate.messages import conversation_identity
@@ -45,6 +46,11 @@ class Occasion:
     incognito: bool = False
     api: bool = False  # the conversation is API traffic
 
+    @property
+    def identity(self) -> int:
+        """Of the conversation."""
+        return conversation_identity(self.app or "", self.conversation or "")
+
 
 @dataclass(frozen=True, slots=True)
 class Parts:
@@ -68,8 +74,7 @@ class Assistant:
             return f"memory is off for {'incognito conversations' if occasion.incognito else 'API traffic'}"
         if self.visitor and self._settings.problem:  # the broken line may be the guest filter
             return "memory is off for guests while the owner's settings are broken"
-        identity = conversation_identity(occasion.app or "", occasion.conversation or "")
-        return "this conversation is private" if self._db.erasure.excluded([identity]) else why_off(self._db)
+        return "this conversation is private" if self._is_private() else why_off(self._db)
 
     @property
     def documents(self) -> "AgentDocuments":
@@ -99,6 +104,9 @@ class Assistant:
         revises = None if note_id is None else self._own(note_id)
         if note.own_key and not revises:
             self._require_free(note.own_key)
+        if prompt := self._prompt_behind(note.fingerprint):
+            sources = [prompt.ref, *listed(sources)]
+            note = replace(note, channel=note.channel or self._binding_channel(prompt))
         saved = save_note(self._db, note, Author.AGENT, sources, origin, revises)
         Notes(self._db).keep_to_cap(self._settings.current.cap)
         return self._db.notes.get(saved.notes)[0], saved.summary
@@ -172,6 +180,29 @@ class Assistant:
         }
         filters["include_archived"] = include_archived and not self.visitor
         return self._parts.sources().query(text, ref=ref, table=table, limit=limit, cursor=cursor, **filters)
+
+    def _is_private(self) -> bool:
+        """Kept out, or stored and marked so."""
+        if not self.occasion.conversation:
+            return False
+        db, identities = self._db, [self.occasion.identity]
+        stored = db.conversations.get(list(db.conversations.known_conversations(identities).values()))
+        return bool(db.erasure.excluded(identities)) or any(each.private for each in stored)
+
+    def _prompt_behind(self, fingerprint: int) -> Message | None:
+        """The prompt that the agent is answering with this note, if the hook has seen the call."""
+        tables = self._db.tables(LiveTables)
+        if (message := tables.expected_source(fingerprint)) is None:
+            return None
+        self._db.write_if_free(lambda: tables.stop_expecting(fingerprint))
+        return next(iter(self._db.conversations.messages([message])), None)
+
+    def _binding_channel(self, prompt: Message) -> str | None:
+        """A note follows its last source, unless the person has chosen a channel, or this conversation is guarded."""
+        router = Router(self._db)
+        if router.active:
+            return router.active.name
+        return prompt.channel if router.get(prompt.channel).guarded else None
 
     def _where(self) -> Where:
         words = self._settings.current.guest_filter if self.visitor else ()

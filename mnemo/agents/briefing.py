@@ -6,11 +6,11 @@ from mnemo.agents.assistant import Assistant
 from mnemo.config.settings import SettingsFile
 from mnemo.core import frame
 from mnemo.core.model import Kind
-from mnemo.core.refs import message_ref, parse_id, ref_of
-from mnemo.core.text import counted, digest
+from mnemo.core.refs import message_id, message_ref, parse_id, ref_of
+from mnemo.core.text import counted, digest, fingerprint, one_line
 from mnemo.db.database import Database
 from mnemo.db.live import Briefed, LiveTables
-from mnemo.gate.messages import conversation_identity
+from mnemo.gate import clean
 from mnemo.recall.context import MOST_TOKENS, Context
 
 _PINS_SHARE = 0.25  # of the opening, which long documents leave for the pins
@@ -20,7 +20,7 @@ _PERMANENT, _PERSONA = "Permanent instructions", "Persona"  # what only the pers
 class Briefing:
     def __init__(self, db: Database, settings: SettingsFile, assistant: Assistant) -> None:
         self._db, self._settings, self._assistant = db, settings, assistant
-        self._identity = conversation_identity(assistant.occasion.app or "", assistant.occasion.conversation or "")
+        self._identity = assistant.occasion.identity
         self._tables = db.tables(LiveTables)
 
     def opening(self) -> str:
@@ -40,15 +40,22 @@ class Briefing:
         if self._assistant.why_off():
             return ""
         context = Context(min(self._settings.current.recall_budget, MOST_TOKENS))
-        return self._recall(prompt, context, replace(self._briefed(), asked=None))
+        return self._recall(prompt, context, replace(self._briefed(), asked=None, prompt=_mark(prompt)))
+
+    def expect_note(self, text: str) -> None:
+        """The agent is about to save this note, so its source is the prompt in hand, if that has been stored."""
+        for message in self._db.conversations.messages(self._tables.last_prompts(self._identity)):
+            if _mark(message.text) == self._briefed().prompt:
+                with self._db.writing():
+                    self._tables.expect_note(fingerprint(clean.note(text)), message_id(message.ref))
 
     def forget(self) -> None:
         """The client has compacted or cleared the conversation, so the agent has lost what it was given."""
-        self._save(Briefed(lost_up_to=max(self._own_messages(), default=0)))
+        self._save(Briefed(lost_up_to=max(self._own_messages(), default=0), prompt=self._briefed().prompt))
 
     def ask(self, command: object) -> None:
         """Notes the command that the person has just been asked to confirm, or None."""
-        self._save(replace(self._briefed(), asked=None if command is None else digest(command)))
+        self._save(replace(self._briefed(), asked=None if command is None else digest(command), prompt=None))
 
     def was_asked(self, command: object) -> bool:
         return self._briefed().asked == digest(command)
@@ -59,9 +66,8 @@ class Briefing:
             return ""
         shares = len(self._db.proposals.waiting_ids(kind=Kind.SHARE))
         others = self._db.proposals.count_waiting() - shares
-        parts = [counted(others, "proposal")] * bool(others) + [f"{counted(shares, 'suggestion')} to share"] * bool(
-            shares
-        )
+        counts = {counted(others, "proposal"): others, f"{counted(shares, 'suggestion')} to share": shares}
+        parts = [words for words, count in counts.items() if count]
         return f"{' and '.join(parts)} waiting for review in `mnemo`" if parts else ""
 
     def _counts(self) -> str:
@@ -90,6 +96,11 @@ class Briefing:
     def _save(self, briefed: Briefed) -> None:
         if self._assistant.occasion.conversation and briefed != self._briefed():
             self._db.write_if_free(lambda: self._tables.set_briefed(self._identity, briefed))
+
+
+def _mark(prompt: str) -> int:
+    """Of its opening only, since a client or redaction may change the rest before it is stored."""
+    return digest(one_line(prompt[:1_000])[:60]) % 4096
 
 
 def _add_documents(context: Context, pieces: list[tuple[str, str]]) -> None:

@@ -13,6 +13,7 @@ from mnemo.core.errors import MnemoError
 
 HOOK_TIMEOUT_SECONDS = 10  # a client would otherwise wait up to ten minutes
 MAX_COMMAND_CHARS = 20_000  # a longer hook is somebody's script, and slow to split
+_MATCHERS = {"PreToolUse": "mcp__mnemo__.*", "BeforeTool": "mcp_mnemo_.*"}  # no other tool waits for the hook
 
 
 class Entry(Protocol):
@@ -66,7 +67,7 @@ class Server:
 
 @dataclass(frozen=True, slots=True)
 class Hooks:
-    events: tuple[str, ...] = ("SessionStart", "UserPromptSubmit", "Stop")
+    events: tuple[str, ...] = ("SessionStart", "UserPromptSubmit", "PreToolUse", "Stop")
     timeout: int = HOOK_TIMEOUT_SECONDS  # in the client's own unit
 
     @property
@@ -92,7 +93,8 @@ class Hooks:
             if not found:
                 # On Windows the shell is Git Bash or PowerShell, and no quoting suits both.
                 command = _hook_command(words, with_shell=sys.platform != "win32")
-                group = {"hooks": [{"type": "command", **command, "timeout": self.timeout}]}
+                matcher = {"matcher": _MATCHERS[event]} if event in _MATCHERS else {}
+                group = matcher | {"hooks": [{"type": "command", **command, "timeout": self.timeout}]}
                 document.set(("hooks", event, len(document.get(("hooks", event)) or [])), group)
 
     def remove(self, document: Document) -> None:

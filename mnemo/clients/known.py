@@ -84,7 +84,7 @@ def _cursor(name: str) -> Client:
 
 def _gemini_cli(name: str) -> Client:
     folder = _folder("GEMINI_CLI_HOME", Path.home()) / ".gemini"
-    hooks = Hooks(("SessionStart", "BeforeAgent", "AfterAgent"), HOOK_TIMEOUT_SECONDS * 1000)
+    hooks = Hooks(("SessionStart", "BeforeAgent", "BeforeTool", "AfterAgent"), HOOK_TIMEOUT_SECONDS * 1000)
     entry: Entry = Together((Server(), hooks)) if _has_posix_shell() else Server()
     file = SettingsFile(folder / "settings.json", CommentedJsonDocument, entry)
     return Client(name, "Gemini CLI", "gemini", folder, (file,))

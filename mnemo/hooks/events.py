@@ -15,20 +15,23 @@ from mnemo.core.text import printable, shorten, storable
 MOST_BYTES = 16_000_000
 # Gemini CLI puts the opening in front of the first prompt, with every "<" in it escaped.
 _FROM_HOOKS = re.compile(r"\A\s*<hook_context>[^<]*</hook_context>\s*")
+_OUR_TOOLS = ("mcp__mnemo__", "mcp_mnemo_")
 Answer = dict[str, Any]
 
 
 class Step(StrEnum):
     START = "start"
     PROMPT = "prompt"
+    TOOL = "tool"
     STOP = "stop"
     COMPACT = "compact"
 
 
-_GEMINI_STEPS = {"BeforeAgent": Step.PROMPT, "AfterAgent": Step.STOP}
+_GEMINI_STEPS = {"BeforeAgent": Step.PROMPT, "BeforeTool": Step.TOOL, "AfterAgent": Step.STOP}
 _STEPS = {
     "SessionStart": Step.START,
     "UserPromptSubmit": Step.PROMPT,
+    "PreToolUse": Step.TOOL,
     "Stop": Step.STOP,
     "SessionEnd": Step.STOP,
     "PreCompact": Step.COMPACT,
@@ -44,6 +47,8 @@ class Event:
     transcript: str | None
     folder: str | None
     prompt: str
+    tool: str
+    note: str  # the text that the tool is about to save
     afresh: bool  # the agent has lost what it was given
     by_agent: bool  # a subagent's prompt is not the person's
     incognito: bool
@@ -51,7 +56,8 @@ class Event:
 
     @property
     def step(self) -> Step | None:
-        return _STEPS.get(self.name)
+        step = _STEPS.get(self.name)
+        return None if step == Step.TOOL and not self.tool.startswith(_OUR_TOOLS) else step
 
     @property
     def occasion(self) -> dict[str, Any]:
@@ -83,6 +89,8 @@ def read_event(data: bytes) -> Event:
         transcript=transcript and str(expand(transcript).absolute()),
         folder=text("cwd"),
         prompt=_FROM_HOOKS.sub("", text("prompt") or ""),
+        tool=text("tool_name") or "",
+        note=_note(fields.get("tool_input")),
         afresh=fields.get("source") in ("compact", "clear"),
         by_agent=bool(fields.get("agent_id")),
         incognito=bool(fields.get("incognito")) or is_set("MNEMO_INCOGNITO"),
@@ -101,6 +109,21 @@ def with_context(event: Event, context: str) -> Answer:
 def to_person(text: str) -> Answer:
     """The client shows it, and sends the agent nothing."""
     return {"decision": "block", "reason": printable(text)}
+
+
+def refusing_call(event_name: str, reason: str) -> Answer:
+    """The client does not call the tool, and tells the agent why."""
+    if event_name in _GEMINI_STEPS:
+        return {"decision": "deny", "reason": reason}
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": {"hookEventName": event_name, **decision}}
+
+
+def _note(arguments: object) -> str:
+    match arguments:
+        case {"note": str(text)} | {"summary": str(text)}:
+            return text
+    return ""
 
 
 def _origin(name: str, file: str, fields: dict[str, Any]) -> str:

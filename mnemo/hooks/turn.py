@@ -1,6 +1,7 @@
 """One run of the hook. It may be cut short at any moment, so its fields always say how far it has come."""
 
 import json
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,10 +9,11 @@ from typing import TYPE_CHECKING
 from mnemo.core.errors import MnemoError
 from mnemo.core.typed import is_command
 from mnemo.hooks.caller import Caller, cause_of
-from mnemo.hooks.events import Answer, Event, Step, to_person, with_context
+from mnemo.hooks.events import Answer, Event, Step, refusing_call, to_person, with_context
 
 if TYPE_CHECKING:
     from mnemo.agents.briefing import Briefing
+    from mnemo.importers.watchlist import Watched
     from mnemo.store import Store
 
 READ_AT_ONCE = 2_000_000  # bytes of a transcript; more is left for the background
@@ -22,6 +24,7 @@ class Turn:
         self._caller = caller
         self._answer: Answer = {}
         self._is_command = False
+        self._holds_call = False  # a tool call waits to be told whether its conversation is private
         self.name = "before the event"
         self.leaves_work = False
         self.handed_over = False  # another process finishes it, so running out of time is no failure
@@ -31,6 +34,7 @@ class Turn:
         if event.step is None:
             return
         self._is_command = event.step == Step.PROMPT and not event.by_agent and is_command(event.prompt)
+        self._holds_call = event.step == Step.TOOL
         from mnemo.importers.watchlist import Watched, Watchlist
 
         caller, keep_out = self._caller, event.incognito or event.api
@@ -39,9 +43,12 @@ class Turn:
         )
         if watched.conversation and (keep_out or event.transcript):  # on a prompt too: an interrupted reply has no stop
             Watchlist(caller.home, caller.agent, caller.user).add(watched)
-        self.leaves_work = keep_out or event.step != Step.PROMPT
+        self.leaves_work = keep_out or event.step not in (Step.PROMPT, Step.TOOL)
         store = caller.open_store()
         if event.step == Step.PROMPT and not event.by_agent and self._obey(store, event):
+            return
+        if event.step == Step.TOOL:
+            self._vet(store, event, watched)
             return
         briefing = store.briefing(**event.occasion)
         if event.step == Step.STOP or keep_out:
@@ -59,7 +66,20 @@ class Turn:
         """A person who typed a command must not be left to think that it worked."""
         if failure and self._is_command:
             return to_person(f"mnemo could not do that: {cause_of(failure)}")
+        if failure and self._holds_call:
+            cause = f"mnemo cannot tell whether this conversation is private: {cause_of(failure)}"
+            return refusing_call(self.name, cause)
         return self._answer
+
+    def _vet(self, store: "Store", event: Event, watched: "Watched") -> None:
+        """The MCP server is not told which conversation calls it, so what depends on that is done here."""
+        if off := store.assistant(**event.occasion).why_off():
+            self._answer = refusing_call(event.name, f"mnemo saves and recalls nothing here, as {off}")
+        self._holds_call = False
+        if event.note and not (off or event.by_agent):
+            store.live.take(watched, READ_AT_ONCE)
+            with suppress(MnemoError):  # the server refuses such a note too, and says why
+                store.briefing(**event.occasion).expect_note(event.note)
 
     def _open(self, briefing: "Briefing", event: Event) -> None:
         if event.afresh:

@@ -11,7 +11,7 @@ import pytest
 from mnemo.clients import CLIENTS, Launch, State, apply, list_clients, plan
 from mnemo.core.errors import MnemoError
 
-EVENTS = ["SessionStart", "UserPromptSubmit", "Stop"]
+EVENTS = ["SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"]
 OTHER_JSON = '\ufeff{\r\n    "z": 1.50,\r\n    "mcpServers": {"git": {"env": {"TOKEN": "hunter2"}}}\r\n}'
 OTHER_TOML = '\ufeff# mine\r\n[mcp_servers.git]\r\nenv = { TOKEN = "hunter2" } # rotate\r\n'
 
@@ -127,6 +127,7 @@ def test_gemini_has_its_own_events_and_counts_in_milliseconds(launch, user):
     apply(plan("gemini-cli", launch))
     group = {"hooks": [{"type": "command", "command": f"{launch.program} hook", "timeout": 10_000}]}
     hooks = read(user / ".gemini/settings.json")["hooks"]
+    assert hooks.pop("BeforeTool") == [{"matcher": "mcp_mnemo_.*", **group}]
     assert hooks == {event: [group] for event in ("SessionStart", "BeforeAgent", "AfterAgent")}
 
 
