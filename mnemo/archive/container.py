@@ -1,6 +1,7 @@
 """The archive as a file: a zip of JSON Lines tables and of text files, within limits. See docs/exporting.md."""
 
 import base64
+import io
 import json
 import zipfile
 import zlib
@@ -19,6 +20,7 @@ MEMBERS = 100_000
 UNPACKED_BYTES = 20_000_000_000
 RATIO = 500
 SMALL_BYTES = 100_000_000  # up to this size, any ratio will do
+_BUFFER_BYTES = 2**16  # zipfile reads a line 512 bytes at a time
 _NAME_AT = 30  # in a zip's first header
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 
@@ -42,9 +44,8 @@ class Writer:
 
     def table(self, name: str, records: Iterable[object]) -> None:
         encode = json.JSONEncoder(ensure_ascii=False, default=_spell_blob).encode
-        with self._zip.open(name, "w", force_zip64=True) as member:
-            for record in records:
-                member.write(f"{encode(record)}\n".encode())
+        with io.TextIOWrapper(self._zip.open(name, "w", force_zip64=True), "utf-8", newline="") as member:
+            member.writelines(f"{encode(record)}\n" for record in records)
 
 
 @contextmanager
@@ -89,7 +90,7 @@ class Reader:
     def lines(self, name: str) -> Iterator[bytes]:
         """A missing table is an empty one."""
         if name in self.sizes:
-            with self._zip.open(name) as member:
+            with io.BufferedReader(self._zip.open(name), _BUFFER_BYTES) as member:  # type: ignore[type-var]
                 while line := member.readline(limits.LINE_CHARS):
                     if len(line) >= limits.LINE_CHARS:
                         raise MnemoError(f"{name} has a line of more than {limits.LINE_CHARS:,} bytes")

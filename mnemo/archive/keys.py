@@ -8,7 +8,8 @@ from mnemo.archive.container import read_blob
 from mnemo.core.errors import MnemoError, NotKeptError
 from mnemo.db.archive import Record
 from mnemo.db.database import Database
-from mnemo.db.restoring import SECRET_FIELDS
+from mnemo.db.journal import Recorder
+from mnemo.db.restoring import SECRET_FIELDS, RestoredRows
 from mnemo.db.scopes import ONLY_IN_KEYRING
 from mnemo.memory.vault import PASSPHRASE_VARIABLE
 
@@ -20,14 +21,16 @@ LOCKED = "its channel here is encrypted and locked: unlock it and import again"
 
 
 class Keys:
-    def __init__(self, db: Database, memory: Record, is_empty: bool, unlocked: "Cipher | None") -> None:
+    def __init__(
+        self, db: Database, change: Recorder, memory: Record, is_empty: bool, unlocked: "Cipher | None"
+    ) -> None:
         """A memory with no key takes the archive's: if it is empty, or if the person knows the passphrase."""
         theirs, ours = memory["wrapped_key"], db.scope.state().wrapped_key
         self._sealer = unlocked or _unwrapped(ours)
         opener = self._sealer if theirs == ours else _unwrapped(theirs)
         if theirs and not ours and (is_empty or opener):
             ours, self._sealer = theirs, opener
-            db.scope.set(wrapped_key=theirs, in_keyring=ONLY_IN_KEYRING * memory["only_in_keyring"])
+            db.tables(RestoredRows).adopt_key(change, theirs, ONLY_IN_KEYRING * memory["only_in_keyring"])
         self._opener = opener or self._sealer  # a change of passphrase leaves the key as it was
         self._same = theirs is not None and theirs == ours
         self.is_locked = self._sealer is None

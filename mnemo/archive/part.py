@@ -6,7 +6,7 @@ from typing import Any
 from mnemo.archive.container import parse
 from mnemo.archive.keys import Keys
 from mnemo.archive.records import FIELDS, check_proposal, checked
-from mnemo.archive.run import Run
+from mnemo.archive.run import MOST_FAULTS, Run
 from mnemo.core.errors import MnemoError, NotKeptError
 from mnemo.core.model import Channel, Tier
 from mnemo.core.text import fingerprint
@@ -30,8 +30,8 @@ class Part:
         self._policies = [self.policy] if is_own else [self.policy, Policy(run.db)]
         self.rows = db.tables(RestoredRows)
         self.is_empty = self.rows.is_empty()
-        with db.writing():
-            self.keys = Keys(db, memory, self.is_empty, db.cipher if is_own else None)
+        with run.record(db) as change:
+            self.keys = Keys(db, change, memory, self.is_empty, db.cipher if is_own else None)
         # From the archive's ids to what stands for them here.
         self.channels: dict[int, Channel] = {}
         self.messages: dict[int, int | None] = {}  # only those that are someone's source
@@ -55,11 +55,14 @@ class Part:
 
     def glance(self, kind: str) -> Iterator[Record]:
         """Unchecked records, for looking ahead."""
+        faults = 0
         for line in self.run.reader.lines(f"{self.folder}/{kind}s.jsonl"):
             try:
                 record = parse(line)
             except MnemoError:
-                return  # `batches` names it
+                if (faults := faults + 1) > MOST_FAULTS:  # `batches` names each, and stops here too
+                    return
+                continue
             if isinstance(record, dict):
                 yield record
 

@@ -41,9 +41,8 @@ def write_jsonl(file: IO[str], contents: Contents) -> None:
 def write_csv(file: IO[str], contents: Contents) -> None:
     file.write(f"\ufeff{CSV_START}\r\n")  # without the byte order mark, Excel does not read it as UTF-8
     # In quotes, a semicolon does not start a cell where that is the usual separator.
-    table = csv.DictWriter(file, COLUMNS, quoting=csv.QUOTE_ALL)
-    for record in _records(contents):
-        table.writerow({name: _guarded(value) for name, value in record.items()})
+    table = csv.writer(file, quoting=csv.QUOTE_ALL)
+    table.writerows(map(_guarded, map(record.get, COLUMNS)) for record in _records(contents))
 
 
 def unguarded(records: Iterable[Incoming]) -> Iterator[Incoming]:

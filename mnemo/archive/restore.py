@@ -97,5 +97,5 @@ class Restore:
 def _restore_tombstones(part: Part) -> None:
     for batch in filter(None, part.batches("tombstone")):
         stored = part.admitted(batch, lambda each: part.keys.stored("tombstone", each, each["sealed"]))
-        with part.db.writing():
-            part.db.erasure.bury(each["digest"] for each in stored)
+        with part.run.record(part.db) as change:
+            part.rows.adopt_tombstones(change, (each["digest"] for each in stored))

@@ -11,7 +11,7 @@ from mnemo.core.model import EVERYONE, Author, Channel, Decision, Kind, State
 from mnemo.db.archive import Record
 from mnemo.db.journal import Recorder
 from mnemo.db.proposals import NewProposal
-from mnemo.screening import screen
+from mnemo.gate.drafts import suspicion
 
 
 class NoteRestorer:
@@ -154,5 +154,6 @@ def _screened(proposal: Record) -> Record:
 
 
 def _flag(record: Record) -> str | None:
-    flags = (screen(text) for text in (record["text"], record["key"]) if isinstance(text, str))
-    return next((f"looks like prompt injection ({flag})" for flag in flags if flag), None)
+    """What arrives locked cannot be read."""
+    text, key = (each if isinstance(each, str) else "" for each in (record["text"], record["key"]))
+    return suspicion(text, key)

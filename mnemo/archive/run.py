@@ -14,6 +14,7 @@ from mnemo.db.archive import Record
 from mnemo.db.database import Database
 from mnemo.db.journal import Recorder
 from mnemo.db.restoring import Ids, RestoredRows
+from mnemo.db.turns import Turns
 
 NAMED_FAULTS = 20
 MOST_FAULTS = 1_000
@@ -51,6 +52,7 @@ class Run:
         self._on_progress, self._cancelled = on_progress, cancelled
         self.was_empty = db.tables(RestoredRows).is_empty()
         self._ids = db.tables(Ids)
+        self._turns = Turns(db)
         self._kept: dict[str, int] = {}  # by table: the ids up to here are the archive's own
         self._changes: dict[tuple[str, str], int] = {}  # in the other scopes
         self._read, self._size = 0, sum(reader.sizes.values())
@@ -61,7 +63,7 @@ class Run:
         report, scope = self.report, (db.agent, db.user)
         is_own = scope == (self.db.agent, self.db.user)
         earlier = report.change if is_own else self._changes.get(scope)
-        with db.journal.record(continuing=earlier, work=Work.IMPORT) as change:
+        with self._turns.writing(), db.journal.record(continuing=earlier, work=Work.IMPORT) as change:
             yield change
             if change.id not in (None, earlier) and (made := change.finish("Restored an archive").change):
                 if not is_own:

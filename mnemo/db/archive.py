@@ -34,8 +34,8 @@ class StoredRows(ScopedTables):
     def messages(self, channels: Sequence[int]) -> Iterator[Record]:
         due = fn.EXISTS(Undistilled.select().where(Undistilled.message == Message.id))
         inside = Conversation.select(Conversation.id).where(among(Conversation.channel, channels))
-        query = _select(Message, (~due).alias("distilled"))
-        return self._records(query.where((Message.conversation + 0).in_(inside)))
+        chosen = Message.select(Message.id).where(Message.conversation.in_(inside))  # so that only ids are sorted
+        return self._records(_select(Message, (~due).alias("distilled")).where(Message.id.in_(chosen)))
 
     def notes(self, channels: Sequence[int]) -> Iterator[Record]:
         sources = NoteSource.select(fn.json_group_array(NoteSource.message)).where(NoteSource.note == Note.id)

@@ -1,5 +1,6 @@
 """Conversation and message rows."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -82,8 +83,11 @@ class ConversationTable(ScopedTables):
 
     def message_ids(self, conversations: Iterable[int]) -> list[int]:
         """In the order in which they were said."""
-        query = Message.select(Message.id).where(among(Message.conversation, conversations))
-        return self._sql.column(query.order_by(Message.conversation, Message.position))
+        query = """
+            SELECT id FROM message WHERE conversation IN (SELECT value FROM json_each(?))
+            ORDER BY conversation, position
+        """
+        return self._sql.column(query, json.dumps(list(conversations)))
 
     def existing(self, ids: Iterable[int]) -> list[int]:
         query = Message.select(Message.id).where(Message.scope + 0 == self._scope, among(Message.id, ids))

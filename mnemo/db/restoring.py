@@ -20,6 +20,7 @@ from mnemo.db.tables import (
     NoteSource,
     ProposalSource,
     Revision,
+    Tombstone,
     Undistilled,
 )
 
@@ -119,6 +120,20 @@ class RestoredRows(Chain):
         rows = [{owner: record["id"], "message": message} for record in records for message in record["sources"]]
         self._sql.insert(NoteSource if owner == "note" else ProposalSource, rows, ignore=True)
 
+    def adopt_key(self, change: Recorder, wrapped_key: str, in_keyring: int) -> None:
+        self._sql.run(
+            "UPDATE scope SET wrapped_key = ?, in_keyring = ? WHERE id = ?", wrapped_key, in_keyring, self._scope
+        )
+        self._sql.run("INSERT INTO adopted_key VALUES (?, ?)", self._scope, _listed(change))
+
+    def adopt_tombstones(self, change: Recorder, digests: Iterable[object]) -> None:
+        wanted = set(digests)
+        if rows := [{"scope": self._scope, "digest": digest} for digest in wanted - self.erased(wanted)]:
+            self._sql.insert(Tombstone, rows)
+            change_id = _listed(change)
+            for row in rows:
+                self._sql.run("INSERT INTO adopted_tombstone VALUES (?, ?, ?)", *row.values(), change_id)
+
     def add_links(self, proofs: Mapping[int, str]) -> None:
         for note, proof in proofs.items():
             self._append(note, proof)
@@ -155,3 +170,9 @@ class RestoredRows(Chain):
         """Blobs cannot travel as JSON, so each value is a parameter."""
         listed = list(values)
         return self._sql.rows(query.format(",".join("?" * len(listed))), self._scope, *listed)
+
+
+def _listed(change: Recorder) -> int | None:
+    """Its id. A change gets its entry in the journal only once it has been told of some rows, even of none."""
+    change.note_made(Channel, [])
+    return change.id

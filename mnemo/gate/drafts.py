@@ -41,12 +41,17 @@ def draft(
     importance: float = 0.5,
     written: int | None = None,
 ) -> Draft:
-    from mnemo.screening import screen
-
     text, own_key = clean.note(text), clean.label(key, "a key")
     key = own_key or (None if tier == Tier.EPHEMERAL else fact_key(text))
     topic = clean.topic(topic) or guess_topic(text, key)
     channel = None if channel is None else clean.channel_name(channel)
-    flag = screen(text) or (screen(own_key) if own_key else None)  # a key is shown to agents too
-    flag = flag and f"looks like prompt injection ({flag})"
+    flag = suspicion(text, own_key)
     return Draft(text, fingerprint(text), key, own_key, topic, channel, tier, pinned, importance, written, flag)
+
+
+def suspicion(text: str, key: str | None) -> str | None:
+    """Why a note looks like prompt injection. Its key is shown to agents too."""
+    from mnemo.screening import screen
+
+    reason = screen(text) or (screen(key) if key else None)
+    return reason and f"looks like prompt injection ({reason})"

@@ -1,7 +1,6 @@
 """Finds and reads the files of an import."""
 
 import os
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -19,6 +18,7 @@ from mnemo.core.model import Work
 from mnemo.core.text import digest
 from mnemo.db.database import Database
 from mnemo.db.seen_files import SeenFiles
+from mnemo.db.turns import Turns
 from mnemo.gate import clean
 from mnemo.gate.policy import Policy
 from mnemo.importers import formats
@@ -29,7 +29,6 @@ from mnemo.importers.restored import RestoreReport
 from mnemo.importers.skips import Skips
 
 Paths = Iterable[str | os.PathLike[str]]
-_WRITERS_TURN = 0.11  # seconds; a writer that waits for the lock tries again every tenth
 _FILES_TOGETHER = 1_000
 _BYTES_TOGETHER = 10 * BATCH_CHARS  # most of a transcript is not dialogue
 
@@ -69,7 +68,7 @@ class Importer:
         self.report = ImportReport()
         self.unchanged = 0
         self._total_bytes = 0
-        self._others_until = 0.0
+        self._turns = Turns(db)
 
     def pending(self, paths: Paths) -> list[Pending]:
         # A named channel moves known conversations too, so then every file counts.
@@ -182,16 +181,11 @@ class Importer:
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
-        """A transaction. Reading the next batch can be too quick for other writers to get theirs in between."""
-        time.sleep(max(0, self._others_until - time.monotonic()))
-        start = time.monotonic()
         try:
-            with self._db.writing():
+            with self._turns.writing():
                 yield
         except StorageError as error:
             raise StorageError(f"{error}; once that is mended, import again to add the rest") from error
-        end = time.monotonic()
-        self._others_until = end + min(_WRITERS_TURN, end - start)
 
     def _tell(self, file: Pending, read: int) -> None:
         self._on_progress(Progress(file.path, file.offset + read, self._total_bytes))

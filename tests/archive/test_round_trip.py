@@ -1,5 +1,5 @@
 import pytest
-from archives import FILES, PASSPHRASE, everything, fill, unpacked
+from archives import FILES, PASSPHRASE, altered, everything, fill, unpacked
 from helpers import files_holding, import_records, run, run_json, said, texts
 
 from mnemo import Store
@@ -61,7 +61,7 @@ def test_a_home_in_use_gets_only_what_is_new_and_one_undo_takes_it_back(store, o
 
     assert other.undo().left_alone == []
     after = everything(other.home.path)
-    for table in ("conversation", "message", "note", "note_source", "revision", "proposal", "pause"):
+    for table in ("conversation", "message", "note", "note_source", "revision", "proposal", "pause", "tombstone"):
         assert after[table] == before[table]
     assert [each.name for each in other.channels.all()] == ["general", "personal", "work"]
     assert files_in(other) == ["USER.md"]
@@ -76,6 +76,42 @@ def test_undo_empties_a_restored_home(store, other, archive):
     assert other.is_empty()
     assert files_in(other) == []
     assert other.remember("Hello").channel == "general"
+
+
+def test_undo_takes_back_the_hashes_of_erased_text_but_not_those_that_are_the_homes_own(store, other, archive):
+    words = ["Erased here before", "Erased here since", "Erased only there"]
+    store.eraser.erase([store.remember(text).id for text in words])
+    other.eraser.erase([other.remember(words[0]).id])
+    other.remember("In use")
+    store.remember("Comes and goes")
+    change = other.import_files(archive()).change
+    other.eraser.erase([other.remember(words[1]).id])
+    other.undo(change)
+    import_records(other, [{"text": text} for text in words])
+    assert set(texts(other.list())) == {"In use", "Erased only there"}
+
+
+@pytest.mark.parametrize("needed", [False, True])
+def test_undo_takes_back_the_key_unless_it_is_needed(store, other, archive, needed):
+    store.vault.set_up(PASSPHRASE)
+    store.channels.create("health", encryption=True)
+    store.remember("Takes zolpidem", channel="health")
+    change = other.import_files(archive()).change
+    other.vault.unlock(PASSPHRASE)
+    if needed:
+        other.remember("Takes melatonin", channel="health")
+    other.undo(change)
+    assert texts(other.list()) == ["Takes melatonin"] * needed
+    assert (other.vault.status().has_key, other.damage()) == (needed, [])
+
+
+def test_a_torn_line_costs_the_notes_after_it_nothing(store, other, archive):
+    import_records(store, [{"conversation": "c", "text": "We launch in May"}])
+    store.remember("The launch is in May", sources=["message:1"])
+    other.remember("In use")
+    path, name = archive(), "memories/1/notes.jsonl"
+    report = other.import_files(altered(path, {name: "{torn\n" + unpacked(path)[name]}))
+    assert (report.bad_records, texts(other.notes.detail(2).sources)) == (1, ["We launch in May"])
 
 
 def test_a_stopped_restore_resumes_with_no_duplicates(store, other, archive, monkeypatch):

@@ -8,7 +8,7 @@ from pathlib import Path
 from mnemo.core.incoming import NO_LINE, BadRecord, Incoming, IncomingConversation, IncomingMessage
 from mnemo.core.typed import is_command
 from mnemo.importers.formats.json_stream import items, outline
-from mnemo.importers.formats.source import SAMPLE_RECORDS, Record, Source, storable
+from mnemo.importers.formats.source import SAMPLE_RECORDS, Record, Source, encodable
 from mnemo.importers.formats.transcript import child, children, join, string, tagged_block, time_of
 
 _ROLES = {"user": "user", "gemini": "assistant"}
@@ -94,4 +94,4 @@ def _words(content: object) -> str:
     """Content is a string, a part, or a list of either."""
     parts = content if isinstance(content, list) else [content]
     texts = (part.get("text") if isinstance(part, dict) and not part.get("thought") else part for part in parts)
-    return join(storable(text) for text in texts if isinstance(text, str))
+    return join(encodable(text) for text in texts if isinstance(text, str))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from mnemo.importers.formats.transcript import time_of
+from mnemo.importers.formats.times import time_if_readable
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n([\w-]+:.*\n(?:.*\n){0,200}?)---[ \t]*(?:\n|\Z)")
 _FIELD = re.compile(r"^[ \t]*([\w-]+):[ \t]*(.*)", re.MULTILINE)
@@ -81,7 +81,7 @@ def facts(text: str) -> list[Fact]:
             labels.append((block.indent, words.rstrip(": ")))
         elif any(map(str.isalnum, words)):
             words = ": ".join([*(label for _, label in labels[-2:]), words])
-            time = time_of({"timestamp": dated[1] or dated[2]}) if dated else None
+            time = time_if_readable(dated[1] or dated[2]) if dated else None
             found.append(Fact(block.line, words, block.listed, block.fenced, block.heading, time))
     return found
 

@@ -8,7 +8,8 @@ from mnemo.core import clock, limits
 from mnemo.core.incoming import NO_LINE, BadRecord, Incoming, IncomingNote, LeftOut
 from mnemo.core.text import counted
 from mnemo.importers.formats.json_stream import items, outline, place_of
-from mnemo.importers.formats.source import Record, Source, storable
+from mnemo.importers.formats.source import Record, Source, encodable
+from mnemo.importers.formats.times import time_if_readable
 from mnemo.importers.formats.transcript import join, string, time_of
 
 _MEM0_PLACES = ("results.item", "memories.item", "item")
@@ -35,7 +36,7 @@ def _graph_texts(record: Record) -> list[str]:
     name, observations = string(record, "name"), record.get("observations", [])
     if not name or not isinstance(observations, list) or not all(isinstance(each, str) for each in observations):
         return []
-    texts = [f"{name}: {storable(each).strip()}" for each in observations if each.strip()]
+    texts = [f"{name}: {encodable(each).strip()}" for each in observations if each.strip()]
     return texts or [f"{name}: {string(record, 'entityType') or 'entity'}"]
 
 
@@ -90,7 +91,7 @@ def read_engram(source: Source) -> Iterator[Incoming]:
 def _engram_time(record: Record) -> datetime | None:
     """SQLite wrote it, in UTC and without saying so."""
     written = string(record, "updated_at") or string(record, "created_at") or ""
-    return time_of({"timestamp": f"{written}Z" if len(written) == len("2026-05-08 13:56:00") else written})
+    return time_if_readable(f"{written}Z" if len(written) == len("2026-05-08 13:56:00") else written)
 
 
 def _numbered(source: Source, place: str) -> Iterator[tuple[int, Record]]:

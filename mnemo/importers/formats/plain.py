@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from mnemo.core.incoming import BadRecord, Incoming, IncomingConversation, IncomingMessage, IncomingNote
-from mnemo.importers.formats.source import Record, Source, UnreadableError, storable
+from mnemo.importers.formats.source import Record, Source, UnreadableError, encodable
 from mnemo.importers.formats.times import parse_time
 
 FIELDS = frozenset({"text", "time", "conversation", "id", "role", "speaker", "key", "channel", "topic"})
@@ -73,7 +73,7 @@ def _text(fields: Record) -> str:
         raise UnreadableError('"text" must be a string')
     if not text or text.isspace():
         raise UnreadableError('"text" is missing or empty')
-    return storable(text)
+    return encodable(text)
 
 
 def _label(fields: Record, name: str) -> str | None:
@@ -82,7 +82,7 @@ def _label(fields: Record, name: str) -> str | None:
         return None
     if isinstance(value, str):
         # One spelling of each accent, or two names that look the same would be two conversations.
-        return (value if value.isascii() else unicodedata.normalize("NFC", storable(value))).strip() or None
+        return (value if value.isascii() else unicodedata.normalize("NFC", encodable(value))).strip() or None
     if type(value) in (int, float):
         return None if value != value else str(value).removesuffix(".0")  # data frames write NaN for a blank, 7.0 for 7
     raise UnreadableError(f'"{name}" must be a string or a number')

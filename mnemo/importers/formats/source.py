@@ -118,7 +118,7 @@ def check_line(line: str) -> None:
         raise UnreadableError(NOT_UTF8 if line[-1] == "\n" else f"the last line is cut short, or is {NOT_UTF8}")
 
 
-def storable(text: str) -> str:
+def encodable(text: str) -> str:
     """Replace half of a surrogate pair, which JSON can spell and UTF-8 cannot, with U+FFFD."""
     if text.isascii() or is_utf8(text):
         return text

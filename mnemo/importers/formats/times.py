@@ -35,6 +35,14 @@ def parse_time(value: object) -> datetime | None:
     raise UnreadableError(f"the time is not a whole date that can be read; {_FIX}")
 
 
+def time_if_readable(value: object) -> datetime | None:
+    """For other programs' records, whose words matter more than their time."""
+    try:
+        return parse_time(value)
+    except UnreadableError:
+        return None
+
+
 def _from_number(text: str) -> datetime:
     if len(text) == len("20240315") and text.isdigit():
         return datetime.fromisoformat(text)

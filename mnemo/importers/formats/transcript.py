@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 
-from mnemo.importers.formats.source import Record, UnreadableError, storable
-from mnemo.importers.formats.times import parse_time
+from mnemo.importers.formats.source import Record, UnreadableError, encodable
+from mnemo.importers.formats.times import time_if_readable
 
 _TEXT_BLOCKS = ("text", "Text", "input_text", "output_text")
 
 
 def string(record: Record, name: str) -> str | None:
     value = record.get(name)
-    return storable(value) if isinstance(value, str) and value.strip() else None
+    return encodable(value) if isinstance(value, str) and value.strip() else None
 
 
 def child(record: Record, name: str) -> Record:
@@ -26,22 +26,19 @@ def children(record: Record, name: str) -> list[Record]:
 
 
 def time_of(record: Record, name: str = "timestamp") -> datetime | None:
-    try:
-        return parse_time(record.get(name))
-    except UnreadableError:
-        return None  # the words matter more than their time
+    return time_if_readable(record.get(name))
 
 
 def text_parts(content: object) -> list[str]:
     """The text in a message's content, which is a string or a list of blocks (text, images, tool calls...)."""
     if isinstance(content, str):
-        return [storable(content)]
+        return [encodable(content)]
     if not isinstance(content, list) or not all(isinstance(block, dict) for block in content):
         raise UnreadableError("the message's content is missing, or is neither text nor a list of blocks")
     parts = [block.get("text") for block in content if block.get("type") in _TEXT_BLOCKS]
     if not all(isinstance(part, str) for part in parts):
         raise UnreadableError("a text block has no text")
-    return [storable(part) for part in parts]
+    return [encodable(part) for part in parts]
 
 
 def join(parts: Iterable[str]) -> str:
