@@ -68,7 +68,7 @@ class Keymap:
         """The store's messages name the command that helps. In the app, a key does."""
         for command, name in _COMMANDS.items():
             message = message.replace(f"`mnemo {command}`", f"the key {self.label(name)}{where}")
-        return message
+        return message.removesuffix(", or use --force")
 
     def labels(self, name: str) -> str:
         return " ".join(map(_label, self.keys[name]))

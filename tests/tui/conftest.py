@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import inspect
 import shutil
 
@@ -7,6 +8,7 @@ import pytest
 from mnemo import Store
 from mnemo.demo import demo_store
 from mnemo.tui.dialogs import working
+from mnemo.tui.launch import YOUNG_OBJECTS
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -18,6 +20,15 @@ def pytest_pyfunc_call(pyfuncitem):
         asyncio.run(asyncio.wait_for(test, 180))  # an app that has crashed leaves the test waiting for ever
         return True
     return None
+
+
+@pytest.fixture(autouse=True)
+def few_collections():
+    """As in the real app. At Python's own threshold, these tests spend much of their time collecting garbage."""
+    usual = gc.get_threshold()
+    gc.set_threshold(YOUNG_OBJECTS)
+    yield
+    gc.set_threshold(*usual)
 
 
 @pytest.fixture(autouse=True)

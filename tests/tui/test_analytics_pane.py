@@ -43,6 +43,8 @@ async def test_the_period_the_arrows_and_the_mouse(dated):
         await me.sees("Tue 14:00: 0 notes")
         await me.click("█", on_line_with=" Thu ")
         await me.sees("Thu 09:00: 1 note")
+        await me.click("year")
+        assert "[year]" in me.screen
 
 
 async def test_an_empty_memory(store):

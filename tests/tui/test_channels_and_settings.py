@@ -123,7 +123,13 @@ async def test_what_encrypts_or_decrypts_text_asks_first(demo):
         await me.app.desk.show_notes("One", [note.id])
         await me.type("smsafe\nj\n1msafe\nj\n")
         assert demo.notes.get(note.id).channel == demo.conversations.get(source).channel == "safe"
-        await me.type("csafe\nE" + "\t" * 7 + " \nj\n")
+        await me.type("3mwork\n")
+        assert "This decrypts the conversation" in me.screen
+        await me.type("\n6")
+        await me.press(*["escape"] * 4)
+        await me.type("Gk \n\nfresh\n\n")
+        assert "for fresh, which is encrypted too" in me.screen
+        await me.type("\n1csafe\nE" + "\t" * 7 + " \nj\n")
         assert "Channel safe" not in me.screen
     assert not demo.channels.get("safe").encrypted
 

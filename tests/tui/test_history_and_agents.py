@@ -67,7 +67,11 @@ async def test_a_pasted_answer_is_imported_and_exported(tea, tmp_path):
         await me.press("enter")
         await me.sees("Imported 2 notes")
         await me.press("escape")
-        await me.type("Oout.md\n")
+        (tmp_path / "mine.md").write_text("My own file")
+        await me.type("Omine.md\n")
+        assert "another name" in me.screen and "--force" not in me.screen
+        await me.press("ctrl+u")
+        await me.type("out.md\n")
         await me.sees("Exported 3 notes")
     assert "I keep bees" in (tmp_path / "out.md").read_text()
 

@@ -1,3 +1,7 @@
+import sqlite3
+import threading
+from contextlib import closing
+
 from driving import NARROW, using
 from helpers import texts
 
@@ -58,6 +62,27 @@ async def test_the_wizard_merges_with_a_chosen_winner_and_one_undo_reverts_it(de
         assert len(demo.list(channel="field_app", key="release-day")) == 2
         await me.press("u")
         assert (demo.list(), demo.channels.all()) == before
+
+
+async def test_a_slow_preview_can_be_left_and_a_slow_merge_says_so(demo, impatient, monkeypatch):
+    preview, may_end = demo.merge.preview, threading.Event()
+    monkeypatch.setattr(demo.merge, "preview", lambda request: may_end.wait(30) and preview(request))
+    async with using(demo, NARROW) as me:
+        await me.type("6 \n\nlantern ios")
+        assert "the channel lantern_ios" in me.screen
+        await me.pilot.press("enter")
+        await me.sees("Working out the merge")
+        await me.press("escape")
+        assert "Into which channel?" in me.screen
+        may_end.set()
+        await me.press("enter")
+        await me.sees("This is what will happen")
+        with closing(sqlite3.connect(demo.home.database, isolation_level=None)) as other:
+            other.execute("BEGIN IMMEDIATE")  # the merge waits for this lock
+            await me.pilot.press("enter")
+            await me.sees("cannot be stopped")
+        await me.sees("Which channels should be merged?")
+    assert demo.channels.get("blog").archived
 
 
 async def test_the_preview_warns_of_what_a_choice_gives_up(demo):

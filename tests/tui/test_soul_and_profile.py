@@ -38,10 +38,11 @@ async def test_an_edit_in_another_editor_is_shown_and_never_overwritten(demo):
         assert path.read_text() == "mine\none\ntwo\x0c\nthree\ntheirs\n"
 
         await person.type("Eall ")
+        await person.press("ctrl+end", "!")
         path.write_text("only theirs\n")
         await person.click("Save")
         await person.sees("changed meanwhile")
-        assert "all mine" in person.screen
+        assert "all mine" in person.screen and person.app.focused.text.endswith("theirs\n!")
         await person.press("escape", "escape")
         await person.sees("only theirs")
     assert path.read_text() == "only theirs\n"
@@ -66,6 +67,9 @@ async def test_rows_are_edited_in_the_owners_profile_and_a_groups(demo):
     async with using(demo, NARROW) as person:
         await person.type("5e | Jr\n")
         assert "Ida Marsh | Jr" in person.row and "2026-05-08 12:00" in person.row
+        await person.type("nNAME\n")
+        assert 'a row "name" already' in person.screen
+        await person.press("escape")
         await person.type("jduu")
         await person.type("cclub\nj\nGnrace")
         await person.press("tab")

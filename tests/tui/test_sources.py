@@ -17,6 +17,19 @@ async def test_from_a_note_to_its_message_and_back(demo, size):
         assert "Always run the linter" in me.row
 
 
+async def test_a_source_in_a_locked_channel_asks_for_the_key(store):
+    said(store, "I prefer zanzibar coffee.")
+    store.review.accept(store.review.ids())
+    store.vault.set_up("open sesame")
+    store.channels.create("safe", encryption="true")
+    store.conversations.move("message:1", "safe")
+    store.vault.lock()
+    async with using(store, NARROW) as me:
+        await me.type("s")
+        await me.type("open sesame\n")
+        assert "1 of 1" in me.screen and "zanzibar" in me.screen
+
+
 async def test_a_note_is_made_from_a_message(demo):
     async with using(demo) as me:
         await me.type("3/Matosinhos\nn\n")
@@ -26,8 +39,7 @@ async def test_a_note_is_made_from_a_message(demo):
 
 async def test_a_conversation_is_made_private_and_then_deleted(demo):
     async with using(demo) as me:
-        await me.press("3")
-        await me.press("p")
+        await me.type("3p")
         assert "Morning coffee" not in me.screen
         await me.press("P")
         await me.sees("(private) Morning coffee")

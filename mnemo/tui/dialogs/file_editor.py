@@ -41,6 +41,12 @@ class FileEditor(Dialog):
     async def action_back(self) -> None:
         await (self.close() if self._editor.text == self._draft.text else self.discard(self._editor.text))
 
+    def action_file_top(self) -> None:
+        self._editor.move_cursor((0, 0))
+
+    def action_file_bottom(self) -> None:
+        self._editor.move_cursor(self._editor.document.end)
+
     async def action_save_file(self) -> None:
         await self.desk.change(partial(self._draft.save, self._editor.text))
         await self.close()

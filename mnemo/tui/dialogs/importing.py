@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 WELCOME = (
     "mnemo keeps what you and your AI agents said, and the notes worth remembering from it, on this machine.\n\n"
     "Your store is empty. Importing only reads your files, and nothing said in a conversation becomes a note until you "
-    "accept it."
+    "accept it. In a shell, `mnemo setup CLIENT` connects an agent."
 )
 _NAMED = 200  # problems
 
@@ -60,7 +60,7 @@ class ImportFlow:
         for history in histories:
             files.setdefault(history.agent, []).append(history)
         if len(files) > 1:
-            files = {" and ".join(files): list(histories), **files}
+            files = {" and ".join(files) if len(files) == 2 else "all of these": list(histories), **files}
         found = [
             Choice(
                 f"Import from {agent}",
@@ -136,7 +136,9 @@ class ImportFlow:
         elif follow:
             parts.append(plain("New conversations there will arrive by themselves."))
         parts += _problems("Skipped", report.skipped)
-        choices = [Choice(f"Review {counted(waiting, 'proposal')}", partial(desk.show_pane, "review"))] * bool(waiting)
+        choices = [Choice(f"Review {counted(waiting, 'proposal')}", partial(desk.show_pane, "review", ""))] * bool(
+            waiting
+        )
         if report.notes and report.change:
             ids = await desk.read(partial(desk.store.history.notes_of, report.change))
             choices.insert(0, Choice(f"Show {counted(len(ids), 'note')}", partial(desk.show_notes, "Imported", ids)))

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from mnemo.core import phrases
+from mnemo.core.errors import NotFoundError
 from mnemo.core.model import Channel, Outcome, Privacy
 from mnemo.core.retention import spell_retention
 from mnemo.tui.desk import Desk
@@ -38,7 +39,16 @@ def channel_picker(desk: Desk, title: str, chosen: Callable[[str], Awaitable[obj
         for each in desk.store.channels.all()
         if not each.archived
     ]
-    return Picker(desk, title, choices, lambda name: Choice(name, partial(chosen, name), "a new channel"))
+    return Picker(desk, title, choices, lambda name: Choice(name, partial(chosen, name), about_typed(desk, name)))
+
+
+def about_typed(desk: Desk, name: str) -> str:
+    """What a name that is not on offer stands for: it may be another spelling, or an archived channel."""
+    try:
+        channel = desk.store.channels.get(name)
+    except NotFoundError:
+        return "a new channel"
+    return f"the {'archived ' * channel.archived}channel {channel.name}"
 
 
 def guard(channel: Channel) -> str:

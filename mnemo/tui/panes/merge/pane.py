@@ -57,8 +57,9 @@ class MergePane(Pane):
 
     async def action_back(self) -> None:
         if self._step is self._sources:
-            self._sources.rows.set_marks(set())
-        await self._go(self._steps[: self._steps.index(self._step)][::-1])
+            self._start_again()
+        else:
+            await self._go(self._steps[: self._steps.index(self._step)][::-1])
 
     async def _go(self, ahead: list[Step]) -> None:
         if ahead and ahead[0].SHOWS_PLAN:
@@ -96,7 +97,7 @@ class MergePane(Pane):
         await wait_for(self.desk, "Merging", merge, lambda _: self._start_again())
 
     def _start_again(self) -> None:
-        self._sources.rows.set_marks(set())
+        self._sources.clear()
         self._target.clear()
         self._enter([self._sources])
 

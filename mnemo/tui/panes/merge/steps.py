@@ -20,7 +20,7 @@ from mnemo.memory import merge_report
 from mnemo.memory.merge import MergePreview, MergeRequest
 from mnemo.memory.overlap import Conflict
 from mnemo.tui.desk import Desk
-from mnemo.tui.dialogs.notes import guard
+from mnemo.tui.dialogs.notes import about_typed, guard
 from mnemo.tui.dialogs.working import look_up
 from mnemo.tui.diff import word_diff
 from mnemo.tui.dispatch import call
@@ -95,6 +95,7 @@ class Sources(Step):
         channels = self.draft.open_channels()
         self.rows.marks &= {channel.name for channel in channels}
         self.rows.show(channels)
+        self._count_marks()
 
     async def leave(self) -> bool:
         if not self.rows.marks:
@@ -107,6 +108,14 @@ class Sources(Step):
 
     def action_mark(self) -> None:
         self.rows.toggle_mark()
+        self._count_marks()
+
+    def clear(self) -> None:
+        self.rows.set_marks(set())
+        self._count_marks()
+
+    def _count_marks(self) -> None:
+        self.border_subtitle = f"{len(self.rows.marks):,} marked"
 
     def _draw(self, channel: Channel, width: int) -> Text:
         name, guarded = min(30, width // 3), max(11, len(guard(channel)) + 2)
@@ -140,7 +149,9 @@ class Target(Step):
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self._chooser = Chooser([], "Type a new name, or pick a channel", self._other)
+        self._chooser = Chooser(
+            [], "Type a new name, or pick a channel", lambda name: Choice(name, detail=about_typed(draft.desk, name))
+        )
         self.main = self._chooser.field
 
     def compose(self) -> ComposeResult:
@@ -160,13 +171,6 @@ class Target(Step):
             ]
         )
         return True
-
-    def _other(self, name: str) -> Choice:
-        """For a name that is not on offer."""
-        if [name.lower()] == self.draft.request.sources:
-            return Choice(name, detail="the only source; choose another")
-        is_archived = any(each.name == name.lower() for each in self.draft.desk.store.channels.all())
-        return Choice(name, detail="an archived channel, which this restores" if is_archived else "a new channel")
 
     def clear(self) -> None:
         self._chooser.field.clear()

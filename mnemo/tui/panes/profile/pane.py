@@ -151,8 +151,11 @@ class ProfilePane(DocumentPane):
         key_column = section.columns[0]
 
         async def save(new: dict[str, str]) -> None:
+            key = new[key_column].strip().lower()
+            if not values and key in map(_key, section.rows):
+                raise MnemoError(f'there is a row "{key}" already: edit that one, or choose another {key_column}')
             await self.desk.change(partial(change, new))
-            self._point_at(section.name, new[key_column].strip().lower())
+            self._point_at(section.name, key)
 
         fields = [
             Field(name, values.get(name, ""), long=name == section.columns[-1] or "\n" in values.get(name, ""))

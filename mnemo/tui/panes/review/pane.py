@@ -71,6 +71,10 @@ class ReviewPane(ListPane):
         self.on_row_list_moved()
         self.run_worker(self._count_held, group="held", exclusive=True)  # type: ignore[arg-type]
 
+    async def reveal(self, ref: str) -> None:
+        """After an import, the best of what is new is at the top."""
+        self.rows.action_top()
+
     def undone(self, notes: list[int]) -> None:
         if self._returned:
             self.rows.move_to(self._returned[0])

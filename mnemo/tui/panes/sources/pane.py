@@ -11,7 +11,7 @@ from textual.widgets import Input
 
 from mnemo.core import limits, phrases
 from mnemo.core.errors import LockedError, MnemoError, NotFoundError
-from mnemo.core.model import Conversation, Message, Where
+from mnemo.core.model import LOCKED, Conversation, Message, Where
 from mnemo.core.refs import conversation_id
 from mnemo.core.text import counted
 from mnemo.search.query import Query
@@ -20,6 +20,7 @@ from mnemo.tui.dialogs.choosing import CANCEL, Menu, Picker
 from mnemo.tui.dialogs.encrypting import ask_to_decrypt, ask_to_encrypt, is_encrypted
 from mnemo.tui.dialogs.notes import channel_picker, new_note_form
 from mnemo.tui.dialogs.reader import Reader
+from mnemo.tui.dialogs.vault import key_form
 from mnemo.tui.dialogs.working import wait_for
 from mnemo.tui.pane import Pane
 from mnemo.tui.panes.sources.transcript import Transcript
@@ -71,6 +72,9 @@ class SourcesPane(Pane):
 
     async def reveal(self, ref: str) -> None:
         [message] = self.desk.store.conversations.around(ref, 0)
+        if message.text == LOCKED and not self.desk.store.vault.status().unlocked:
+            await key_form(self.desk, partial(self.reveal, ref)).open()
+            return
         self._search.clear()
         self._where = Where(include_private=self._where.include_private or message.private)
         await self._list()
@@ -160,7 +164,7 @@ class SourcesPane(Pane):
     async def action_delete_conversation(self) -> None:
         message = self._message()
         chosen = self.desk.store.conversations.get(message.ref)
-        warning = "This removes the conversation from the store and its backups, and cannot be undone. Notes made from it stay."
+        warning = "This removes the conversation from the store and its backups. It cannot be undone. Its notes stay."
         run = partial(wait_for, self.desk, "Erasing", partial(self.desk.erase, [chosen.ref]))
         erase = Choice(f"Erase {counted(chosen.messages, 'message')}", run)
         question = paragraphs([plain(phrases.conversation_name(message), "bold"), plain(warning)])
@@ -189,7 +193,7 @@ class SourcesPane(Pane):
     async def _list(self) -> None:
         store, (text, where) = self.desk.store, (self._search.value, self._where)
         try:
-            if text.strip():
+            if text.strip():  # the finder is slow to load, so it is not named before the other thread runs
                 found = await self.desk.read(lambda: store.finder.search(text, where, 0, MOST_MATCHES, typing=True))
             else:
                 ids = await self.desk.read(partial(store.conversations.ids, where))
