@@ -1,5 +1,4 @@
-import sqlite3
-from contextlib import closing
+import threading
 
 import pytest
 from driving import NARROW, using
@@ -89,17 +88,18 @@ async def test_a_folder_is_followed_and_let_go(tea, tmp_path):
     assert tea.imports.followed() == []
 
 
-async def test_a_long_import_shows_progress_and_can_be_stopped(tea, tmp_path, home, impatient):
-    for name in ("one", "two"):
-        write_jsonl(tmp_path / f"notes/{name}.jsonl", [{"text": f"From file {name}"}])
+async def test_a_long_import_shows_progress_and_can_be_stopped(tea, tmp_path, impatient, monkeypatch):
+    write_jsonl(tmp_path / "notes.jsonl", [{"text": "From a file"}])
+    import_files, may_start = tea.import_files, threading.Event()
+    monkeypatch.setattr(tea, "import_files", lambda *paths, **how: may_start.wait(30) and import_files(*paths, **how))
     async with using(tea) as me:
-        await me.type("i\nnotes\n")
-        await me.sees("Would read 2 files")
-        with closing(sqlite3.connect(home / "mnemo.db", isolation_level=None)) as other:
-            other.execute("BEGIN IMMEDIATE")  # the import waits for this lock
-            await me.pilot.press("enter", "escape")
-            await me.sees("Stopping…")
+        await me.type("i\nnotes.jsonl\n")
+        await me.sees("Would read 1 file")
+        await me.pilot.press("enter", "escape")
+        await me.sees("Stopping…")
+        may_start.set()
         await me.sees("Stopped early")
+    assert tea.notes.count() == 1
 
 
 async def test_held_proposals_are_brought_in(store):
