@@ -1,16 +1,19 @@
 """Runs the rules over a text."""
 
+import re
 from functools import cache
 from typing import Any
 
 from . import assignments, cards, commands, http, private_keys, statements, tokens
-from .rule import REDACTED
+from .rule import REDACTED, Rule
 
 # Rules that know where a value ends run first, so that a later rule cannot take only a part of it.
 RULES = [rule for kind in (private_keys, http, commands, statements, assignments, cards, tokens) for rule in kind.RULES]
 
 _MOST_PASSES = 10
 _SHORTEST_TOKEN = 14  # of those that are all letters and digits
+# Text that was copied from a web page or a terminal has these where a reader sees only a gap, or nothing.
+_UNSEEN = re.compile("\xa0|\x1b\\[[0-9;]{0,20}[mK]")
 
 
 def redact(text: str) -> str:
@@ -28,9 +31,21 @@ def redact(text: str) -> str:
 
 
 def _one_pass(text: str) -> str:
-    for number in sorted(_cues().Match(text.encode(errors="replace")) or ()):
-        text = RULES[number].apply(text)
+    for rule in _cued(text):
+        text = rule.apply(text)
+    if "\xa0" in text or "\x1b" in text:
+        for rule in _cued(_blanked(text)):
+            text = rule.apply(text, _blanked(text))
     return text
+
+
+def _blanked(text: str) -> str:
+    return _UNSEEN.sub(lambda unseen: " " * len(unseen[0]), text)
+
+
+def _cued(text: str) -> list[Rule]:
+    numbers = _cues().Match(text.encode(errors="replace"))
+    return [RULES[number] for number in sorted(numbers)] if numbers else []
 
 
 @cache

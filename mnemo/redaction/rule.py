@@ -38,11 +38,11 @@ class Rule:
         # ASCII, so that a secret next to Chinese or Japanese text still starts at a word boundary.
         return re.compile(self.pattern, re.ASCII)
 
-    def apply(self, text: str) -> str:
-        """Return `text` with this rule's secrets replaced."""
+    def apply(self, text: str, view: str | None = None) -> str:
+        """Return `text` with this rule's secrets replaced. They are looked for in `view`, a text of the same length."""
         pieces: list[str] = []
         copied = position = 0
-        while match := self.regex.search(text, position):
+        while match := self.regex.search(view or text, position):
             start, end = match.span("secret")
             if self._accepts(match):
                 pieces += [text[copied:start], REDACTED]

@@ -106,6 +106,9 @@ SECRETS = [
     "the password is «!@#$%^»",
     "DB_PASSWORD=«my.pass» password=«Pass(123)word»",
     "I changed my PIN to «4821»",
+    f"my\xa0password\xa0is\xa0«{PW}»",
+    f"\x1b[32m«ghp_{RANDOM}»\x1b[0m",
+    f"\x1b[01;31m\x1b[KDB_PASSWORD\x1b[m\x1b[K=«{PW}»",
     f"[![badge](https://h/b.svg?token=«{PW}»)](https://h)",
 ]
 
