@@ -19,7 +19,7 @@ from mnemo import Store
 RUNS = 20
 
 
-def hook(home: Path, name: str, transcript: Path, **fields: str) -> Finished:
+def hook(home: Path, name: str, transcript: Path, **fields: object) -> Finished:
     event = {"hook_event_name": name, "session_id": transcript.stem, "transcript_path": str(transcript), **fields}
     return finish(MNEMO, "--home", str(home), "hook", stdin=json.dumps(event))
 
@@ -47,6 +47,16 @@ def time_prompts(home: Path, name: str, prompts: list[str]) -> None:
     )
 
 
+def time_tool_calls(home: Path, transcript: Path) -> None:
+    words, times = corpus.Words(seed=uuid4().int), {"recall": [], "remember": []}
+    for _ in range(RUNS):
+        for tool, arguments in [("recall", {}), ("remember", {"note": words.sentence(6, 30)})]:
+            call = {"tool_name": f"mcp__mnemo__{tool}", "tool_input": arguments}
+            times[tool].append(hook(home, "PreToolUse", add_turns(transcript, 1, words), **call).seconds)
+    for tool, samples in times.items():
+        report(f"before the tool {tool}", samples)
+
+
 def time_stops(home: Path, transcript: Path) -> None:
     words = corpus.Words(seed=uuid4().int)
     add_turns(transcript, 5_200, words)
@@ -62,6 +72,7 @@ def time_stops(home: Path, transcript: Path) -> None:
 
 def main(count: int, folder: Path) -> None:
     os.environ["MNEMO_NO_BACKGROUND"] = "1"
+    os.environ["MNEMO_HOOK_SECONDS"] = "60"  # or a slow recall would be cut short, and look quicker than it is
     home = folder / "home"
     stores.load(home, corpus.messages(count))
     stores.load(home, corpus.notes(stores.EMBEDDED))
@@ -74,6 +85,8 @@ def main(count: int, folder: Path) -> None:
         store.settings.save(embedding_model="off")
         time_prompts(home, "prompt, words only", prompts)
         store.settings.save(embedding_model=model)
+    time_tool_calls(home, folder / f"{uuid4()}.jsonl")
+    del os.environ["MNEMO_HOOK_SECONDS"]
     time_stops(home, folder / f"{uuid4()}.jsonl")
 
 

@@ -183,11 +183,8 @@ class Assistant:
 
     def _is_private(self) -> bool:
         """Kept out, or stored and marked so."""
-        if not self.occasion.conversation:
-            return False
-        db, identities = self._db, [self.occasion.identity]
-        stored = db.conversations.get(list(db.conversations.known_conversations(identities).values()))
-        return bool(db.erasure.excluded(identities)) or any(each.private for each in stored)
+        db, identity = self._db, self.occasion.identity
+        return bool(db.erasure.excluded([identity])) or db.tables(LiveTables).is_marked_private(identity)
 
     def _prompt_behind(self, fingerprint: int) -> Message | None:
         """The prompt that the agent is answering with this note, if the hook has seen the call."""

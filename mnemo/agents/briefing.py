@@ -51,7 +51,8 @@ class Briefing:
 
     def forget(self) -> None:
         """The client has compacted or cleared the conversation, so the agent has lost what it was given."""
-        self._save(Briefed(lost_up_to=max(self._own_messages(), default=0), prompt=self._briefed().prompt))
+        lost_up_to = max(self._tables.messages(self._identity), default=0)
+        self._save(Briefed(lost_up_to=lost_up_to, prompt=self._briefed().prompt))
 
     def ask(self, command: object) -> None:
         """Notes the command that the person has just been asked to confirm, or None."""
@@ -75,7 +76,7 @@ class Briefing:
         return f"- {counted(notes, 'note')}; {self.waiting() or '0 proposals waiting'}"
 
     def _recall(self, prompt: str, context: Context, briefed: Briefed) -> str:
-        in_view = [message_ref(each) for each in self._own_messages() if each > briefed.lost_up_to]
+        in_view = [message_ref(each) for each in self._tables.messages(self._identity) if each > briefed.lost_up_to]
         recalled = self._assistant.recall(prompt, given={*self._unchanged(briefed.given), *in_view}, context=context)
         given = dict.fromkeys(recalled.why, 0) | {ref_of(note): note.revision for note in recalled.notes}
         self._save(replace(briefed, given=briefed.given | given))
@@ -85,10 +86,6 @@ class Briefing:
         """A note that has been corrected since is given again."""
         ids = [parse_id(ref, "note") for ref in given if ref.startswith("note:")]
         return given.keys() - {ref_of(note) for note in self._db.notes.get(ids) if note.revision != given[ref_of(note)]}
-
-    def _own_messages(self) -> list[int]:
-        table = self._db.conversations
-        return table.message_ids(table.known_conversations([self._identity]).values())
 
     def _briefed(self) -> Briefed:
         return self._tables.briefed(self._identity)

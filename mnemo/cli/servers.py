@@ -1,11 +1,8 @@
 """The MCP servers, and the tokens for the one that a team uses."""
 
-from contextlib import suppress
-from pathlib import Path
-
 import click
 
-from mnemo.cli.options import Session, json_option
+from mnemo.cli.options import Session, json_option, working_folder
 from mnemo.cli.output import as_plain_data, say, show, show_json, show_result, show_table
 from mnemo.core.phrases import local_time
 
@@ -22,10 +19,8 @@ def mcp(context: click.Context, guest: str | None, group: str | None, incognito:
     from mnemo.mcp.running import own_pool, running
     from mnemo.mcp.stdio import serve_stdio
 
-    folder, scope = None, context.find_root().params
-    with suppress(OSError):  # it may have been deleted
-        folder = str(Path.cwd())
-    occasion = Occasion(folder=folder, guest=guest, group=group, incognito=incognito, api=api)
+    scope = context.find_root().params
+    occasion = Occasion(folder=working_folder(), guest=guest, group=group, incognito=incognito, api=api)
     with running(own_pool(context.obj.home)) as pool:
         serve_stdio(pool, (scope["agent"], scope["user"]), occasion)
 

@@ -8,6 +8,8 @@ from mnemo.db.connection import ScopedTables
 
 KEPT_DAYS = 30  # as long as clients keep a conversation that can be resumed
 EXPECTED_DAYS = 1  # the client may be waiting for the person to allow the call
+_CONVERSATION = "SELECT id FROM conversation WHERE scope = ? AND identity = ?"
+_MESSAGES = f"SELECT id FROM message WHERE conversation = ({_CONVERSATION})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,8 @@ class Bookmark:
 
 
 class LiveTables(ScopedTables):
+    """A conversation is named by its identity."""
+
     def briefed(self, conversation: int) -> Briefed:
         query = "SELECT given, lost_up_to, asked, prompt FROM briefing WHERE scope = ? AND conversation = ?"
         rows = self._sql.rows(query, self._scope, conversation)
@@ -35,13 +39,15 @@ class LiveTables(ScopedTables):
         given = json.dumps(briefed.given)
         self._put("briefing", KEPT_DAYS, conversation, given, briefed.lost_up_to, briefed.asked, briefed.prompt)
 
+    def is_marked_private(self, conversation: int) -> bool:
+        return bool(self._sql.rows(f"{_CONVERSATION} AND private", self._scope, conversation))
+
+    def messages(self, conversation: int) -> list[int]:
+        return self._sql.column(_MESSAGES, self._scope, conversation)
+
     def last_prompts(self, conversation: int) -> list[int]:
         """The id of the last message in which the person spoke, if there is one."""
-        query = """
-            SELECT id FROM message WHERE role = 'user'
-                AND conversation = (SELECT id FROM conversation WHERE scope = ? AND identity = ?)
-            ORDER BY position DESC LIMIT 1
-        """
+        query = f"{_MESSAGES} AND role = 'user' ORDER BY position DESC LIMIT 1"
         return self._sql.column(query, self._scope, conversation)
 
     def expect_note(self, fingerprint: int, message: int) -> None:

@@ -48,10 +48,14 @@ class _Lane:
             self.seats[whose] = _Seat(store, store.background())
             self.seats[whose].weigh()
         self.seats.move_to_end(whose)
-        while len(self.seats) > 1 and sum(seat.weight for seat in self.seats.values()) > LANE_WEIGHT:
+        while self._is_overweight():
             self.seats.popitem(last=False)[1].store.close()
             gc.collect()  # a store's parts refer to each other, and would hold on to its vectors for long
         return self.seats[whose].store
+
+    def _is_overweight(self) -> bool:
+        """The heaviest is not counted, or a very large store and its neighbours would close each other in turn."""
+        return sum(sorted(seat.weight for seat in self.seats.values())[:-1]) > LANE_WEIGHT
 
     def poke(self, whose: Whose) -> Background | None:
         if (seat := self.seats.get(whose)) is None:

@@ -15,6 +15,11 @@ def serve_stdio(pool: Pool, whose: Whose, occasion: Occasion) -> None:
 
     import asyncio
 
+    from pydantic import BaseModel
+
+    # The SDK defines over 500 models, and a session uses few. Each is now compiled when it is first used.
+    BaseModel.model_config["defer_build"] = True
+
     from mcp import stdio_server
 
     from mnemo.mcp.server import Caller, make_server

@@ -77,10 +77,23 @@ def test_each_user_in_use_gets_their_jobs_done(home, monkeypatch):
 
 
 def test_the_longest_unused_stores_are_closed_to_bound_memory(home, monkeypatch):
-    monkeypatch.setattr(pool, "LANE_WEIGHT", 2 * pool.EMPTY_WEIGHT)
+    monkeypatch.setattr(pool, "LANE_WEIGHT", pool.EMPTY_WEIGHT)
     opened, alive = [], weakref.WeakSet()
     with pool.Pool(lambda whose: opened.append(whose[1]) or Store.open(home, user=whose[1])) as stores:
         for user in "abacab":
             stores.submit(("default", user), alive.add).result()
         assert {store.user for store in alive} == {"a", "b"} and len(alive) == 2
     assert opened == list("abcb")
+
+
+def test_a_store_too_large_for_the_bound_stays_open_beside_small_ones(home, monkeypatch):
+    monkeypatch.setattr(pool, "EMPTY_WEIGHT", 1)
+    monkeypatch.setattr(pool, "LANE_WEIGHT", 2)
+    with Store.open(home, user="a") as large:
+        for number in range(5):
+            large.remember(f"Port {number} is taken")
+    opened = []
+    with pool.Pool(lambda whose: opened.append(whose[1]) or Store.open(home, user=whose[1])) as stores:
+        for user in "abacab":
+            stores.submit(("default", user), Store.stats).result()
+    assert opened == list("abc")
