@@ -14,18 +14,19 @@ from mnemo.core.retention import EPHEMERAL_DAYS, FOREVER
 from mnemo.core.text import fingerprint, spell_channel, storable
 from mnemo.core.words import extra_terms
 from mnemo.db.chain import Chain, new_salt
-from mnemo.db.connection import Connection, Prepared, Row, SharingTables, among, is_sealed, opened
+from mnemo.db.connection import Connection, Prepared, Row, SharingTables, among, opened
 from mnemo.db.journal import Recorder
 from mnemo.db.sealing import secret_fields
-from mnemo.db.tables import Channel, Note, NoteCount, NoteSource, Revision
+from mnemo.db.tables import Channel, Note, NoteSource, Revision
 
 # Each order is spelt exactly as its index is, or SQLite would sort every note for each page.
-_ORDERS: dict[Order, list[Any]] = {
-    Order.NEWEST: [Note.pinned.desc(), Note.updated.desc(), Note.id.desc()],
-    Order.OLDEST: [Note.updated, Note.id],
-    Order.TEXT: [fn.lower(fn.substr(Note.text, SQL("1"), SQL("32"))), Note.id],
-    Order.KEY: [Note.key.is_null(), Note.key, Note.id],
+_ORDERS: dict[Order, list[tuple[Any, bool]]] = {  # each term, and whether it falls
+    Order.NEWEST: [(Note.pinned, True), (Note.updated, True), (Note.id, True)],
+    Order.OLDEST: [(Note.updated, False), (Note.id, False)],
+    Order.TEXT: [(fn.lower(fn.substr(Note.text, SQL("1"), SQL("32"))), False), (Note.id, False)],
+    Order.KEY: [(Note.key.is_null(), False), (Note.key, False), (Note.id, False)],
 }
+_DEEP = 2_000  # rows
 _LAST_CHARACTER = "\U0010ffff"
 _SEALED_TOPIC = "encrypted"
 
@@ -86,7 +87,10 @@ _NOTES = Note.select(
     *(Note.created, Note.updated, expiry(Channel.retention_days), Note.uses, Note.recalled),
     *(Note.vouched, Note.successor, Note.scope),
 ).join(Channel, on=Channel.id == Note.channel)
-_BY_ID = Prepared(_NOTES, Note)
+_OUTLINES = Note.select(
+    *(opened(getattr(Note, name)) if name in secret_fields(Note) else getattr(Note, name) for name in Outline.__slots__)
+)
+_BY_ID, _OUTLINES_BY_ID = Prepared(_NOTES, Note), Prepared(_OUTLINES, Note)
 
 
 class NoteTable(SharingTables):
@@ -95,22 +99,28 @@ class NoteTable(SharingTables):
         return [_note(row, self._shared) for row in _BY_ID.rows(self._sql, [self._scope, self._shared], ids)]
 
     def ids(self, view: View, offset: int = 0, limit: int | None = None) -> list[int]:
-        order = _ORDERS[view.order]
-        if view.key is not None:
-            order = [Note.updated.desc(), Note.id.desc()]
+        order = [(Note.updated, True), (Note.id, True)] if view.key is not None else _ORDERS[view.order]
+        order = [(Note.topic, False)] * view.by_topic + order
+        backwards = False
+        if offset > _DEEP and limit and view.key is view.prefix is None:
+            # SQLite steps over every row before an offset, so the far end is read from behind.
+            after = sum(self.count_by_topic(view.state, view.channel).values()) - offset - limit
+            if backwards := after < offset:
+                offset, limit = max(after, 0), max(limit + min(after, 0), 0)
         query = Note.select(Note.id).where(Note.scope == self._scope, *view_conditions(self._sql, view, self._scope))
-        query = query.order_by(*([Note.topic] if view.by_topic else []), *order)
-        return self._sql.column(query.limit(limit).offset(offset or None))
+        query = query.order_by(*(term.desc() if falls != backwards else term for term, falls in order))
+        return self._sql.column(query.limit(limit).offset(offset or None))[:: -1 if backwards else 1]
 
     def count_by_topic(self, state: State, channel: str | None) -> dict[str, int]:
-        topic = Case(None, [(is_sealed(NoteCount.topic), b"")], NoteCount.topic)  # blobs sort last, here as in `ids`
-        query = NoteCount.select(topic, fn.SUM(NoteCount.notes)).where(
-            NoteCount.scope == self._scope, NoteCount.state == state, NoteCount.notes > 0
-        )
-        if channel is not None:
-            query = query.where(NoteCount.channel == _channel_id(self._scope, channel))
+        # Blobs sort last, here as in `ids`.
+        query = """
+            SELECT iif(typeof(topic) = 'blob', x'', topic), sum(notes) FROM note_count
+            WHERE scope = ?1 AND state = ?2 AND notes > 0
+                AND (?3 IS NULL OR channel = (SELECT id FROM channel WHERE scope = ?1 AND name = ?3))
+            GROUP BY 1 ORDER BY 1
+        """
         counts = Counter[str]()
-        for name, count in self._sql.rows(query.group_by(SQL("1")).order_by(SQL("1"))):
+        for name, count in self._sql.rows(query, self._scope, state, channel and spell_channel(channel)):
             counts[name or _SEALED_TOPIC] += count
         return dict(counts)
 
@@ -130,7 +140,7 @@ class NoteTable(SharingTables):
         return self._sql.column(Note.select(Note.id).where(Note.scope == self._scope, *conditions))
 
     def outlines(self, ids: Iterable[int]) -> list[Outline]:
-        return self._outlines(among(Note.id, ids))
+        return [Outline(*row) for row in _OUTLINES_BY_ID.rows(self._sql, [self._scope], sorted(set(ids)))]
 
     def with_fingerprints(self, fingerprints: Iterable[int]) -> list[Outline]:
         return self._outlines(self._sql.among_secret(Note.fingerprint, fingerprints))
@@ -266,12 +276,7 @@ class NoteTable(SharingTables):
         (change or self._sql).insert(NoteSource, [{"note": note, "message": message} for note, message in sorted(new)])
 
     def _outlines(self, *conditions: Any) -> list[Outline]:
-        query = Note.select(*(_in_the_clear(name) for name in Outline.__slots__))
-        return [Outline(*row) for row in self._sql.rows(query.where(Note.scope == self._scope, *conditions))]
-
-
-def _in_the_clear(name: str) -> Any:
-    return opened(getattr(Note, name)) if name in secret_fields(Note) else getattr(Note, name)
+        return [Outline(*row) for row in self._sql.rows(_OUTLINES.where(Note.scope == self._scope, *conditions))]
 
 
 def view_conditions(sql: Connection, view: View, scope: int) -> list[Any]:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from mnemo.db.blocks import Run
 from mnemo.db.connection import Row, ScopedTables
 
 NO_TIME = -(2**62)
@@ -29,16 +30,16 @@ class Outlines(ScopedTables):
         epoch, newest = self._sql.rows(query, self._scope)[0]
         return 2 * epoch + (self._sql.cipher is not None), newest or 0
 
-    def messages(self, after: int, limit: int) -> MessageColumns | None:
+    def messages(self, run: Run) -> MessageColumns | None:
         query = f"""
             SELECT group_concat(id), group_concat(conversation), group_concat(coalesce(time, {NO_TIME})),
                 group_concat(length), group_concat(traits),
                 group_concat(' ' || coalesce(iif(typeof(speaker) = 'blob', unseal(speaker), speaker), ''), ?)
             FROM (
                 SELECT id, conversation, time, length, traits, speaker FROM message INDEXED BY message_outline
-                WHERE scope = ? AND id > ? ORDER BY id LIMIT ?)
+                WHERE scope = ? AND id > ? AND id <= ? ORDER BY id)
         """
-        row = self._sql.rows(query, SEPARATOR, self._scope, after, limit)[0]
+        row = self._sql.rows(query, SEPARATOR, self._scope, *run)[0]
         return None if row[0] is None else MessageColumns(*row)
 
     def notes(self, ids: Sequence[int]) -> list[Row]:

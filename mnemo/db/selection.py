@@ -22,13 +22,7 @@ class Selection:
     where: Where
     channels: list[int]  # those that it covers
     scopes: list[int]
-
-    @property
-    def span(self) -> tuple[int, int] | None:
-        since, until = parse_moment(self.where.since), parse_moment(self.where.until, end=True)
-        if since is None and until is None:
-            return None
-        return clock.from_datetime(since) if since else -(2**60), clock.from_datetime(until) if until else 2**60
+    span: tuple[int, int] | None
 
 
 class Selector(SharingTables):
@@ -41,14 +35,19 @@ class Selector(SharingTables):
                 AND EXISTS (SELECT 1 FROM note_count WHERE channel = channel.id AND notes)
         """
         shared = self._sql.column(query, self._shared) if with_shared else []
-        return Selection(where, channels + shared, [self._scope, self._shared] if shared else [self._scope])
+        scopes = [self._scope, self._shared] if shared else [self._scope]
+        return Selection(where, channels + shared, scopes, _span(where))
 
-    def notes(self, selection: Selection) -> str:
-        return self._joined(Note.select(fn.group_concat(Note.id)).where(*self._note_conditions(selection)))
+    def notes(self, among: Selection | View) -> str:
+        if isinstance(among, View):
+            conditions = [Note.scope == self._scope, *view_conditions(self._sql, among, self._scope)]
+        else:
+            conditions = self._note_conditions(among)
+        return self._joined(Note.select(fn.group_concat(Note.id)).where(*conditions))
 
-    def notes_in_view(self, view: View) -> str:
-        query = Note.select(fn.group_concat(Note.id))
-        return self._joined(query.where(Note.scope == self._scope, *view_conditions(self._sql, view, self._scope)))
+    def notes_version(self) -> object:
+        """While it stays the same, so does what `notes` gives."""
+        return self._sql.value("SELECT value FROM fact WHERE name = 'note_epoch'"), self._sql.cipher is None
 
     def hidden_conversations(self, selection: Selection) -> str:
         query = """
@@ -115,6 +114,13 @@ class Selector(SharingTables):
 
     def _joined(self, query: Any, *parameters: object) -> str:
         return str(self._sql.value(query, *parameters) or "")
+
+
+def _span(where: Where) -> tuple[int, int] | None:
+    since, until = parse_moment(where.since), parse_moment(where.until, end=True)
+    if since is None and until is None:
+        return None
+    return clock.from_datetime(since) if since else -(2**60), clock.from_datetime(until) if until else 2**60
 
 
 def _unfiltered(where: Where, *fields: Any) -> list[Any]:

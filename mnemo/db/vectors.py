@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
+from mnemo.db.blocks import Run
 from mnemo.db.connection import SharingTables
 from mnemo.db.words import Kind
 
@@ -56,12 +57,18 @@ class VectorTable(SharingTables):
     def newest(self, kind: Kind) -> int:
         return int(self._sql.value(f"SELECT max(id) FROM {kind}_vector") or 0)
 
-    def read(self, kind: Kind, after: int, limit: int) -> tuple[int, str, bytes] | None:
-        """The last id, the owners joined by commas, and the vectors end to end. A row for each would be slower, and
-        would keep the model from loading meanwhile."""
+    def in_run(self, kind: Kind, run: Run) -> tuple[str, bytes]:
+        return self._joined(kind, "id > ? AND id <= ?", *run)
+
+    def of(self, kind: Kind, owners: Sequence[int]) -> tuple[str, bytes]:
+        return self._joined(kind, "owner IN (SELECT value FROM json_each(?))", json.dumps(owners))
+
+    def _joined(self, kind: Kind, condition: str, *parameters: object) -> tuple[str, bytes]:
+        """The owners joined by commas, and the vectors end to end. A row for each would be slower, and would keep
+        the model from loading meanwhile."""
         query = f"""
-            SELECT max(id), group_concat(owner), CAST(group_concat(vector, '') AS BLOB)
-            FROM (SELECT id, owner, vector FROM {kind}_vector WHERE id > ? AND scope IN (?, ?) ORDER BY id LIMIT ?)
+            SELECT group_concat(owner), CAST(group_concat(vector, '') AS BLOB) FROM {kind}_vector
+            WHERE {condition} AND scope IN (?, ?)
         """
-        last, owners, vectors = self._sql.rows(query, after, self._scope, self._shared, limit)[0]
-        return None if last is None else (last, owners, vectors)
+        owners, vectors = self._sql.rows(query, *parameters, self._scope, self._shared)[0]
+        return owners or "", vectors or b""

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_SAMPLED = 16
 
 
 def numbers(joined: str) -> Array:
@@ -14,12 +15,20 @@ def numbers(joined: str) -> Array:
 
 def largest(values: Array, count: int, above: float = 0) -> Array:
     """The places of the largest values, in no order. Among equals, the last ones."""
-    places = np.flatnonzero(values > above)
+    sample = values[::_SAMPLED]
+    floor = np.partition(sample, -count)[-count] if len(sample) > count else above  # none of the largest is below it
+    places = np.flatnonzero(values >= floor if floor > above else values > above)
     if len(places) <= count:
         return places
     chosen = values[places]
     least = np.partition(chosen, -count)[-count]
     return np.concatenate([places[chosen == least], places[chosen > least]])[-count:]
+
+
+def distinct(values: Array) -> Array:
+    """In order. NumPy's own `unique` is several times slower, and loads its masked arrays."""
+    values = np.sort(values, axis=None)
+    return values[np.flatnonzero(np.diff(values, prepend=values[:1] - 1))]
 
 
 def scaled(values: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from mnemo.core import clock
 from mnemo.db.database import Database
 from mnemo.db.words import Kind
-from mnemo.search.arrays import Array, RowFinder, largest, numbers
+from mnemo.search.arrays import Array, RowFinder, distinct, largest, numbers
 from mnemo.search.english import FORMS
 from mnemo.search.periods import Span
 from mnemo.search.query import Query
@@ -48,7 +48,7 @@ class Words:
         for term in query.terms:
             found = numbers(db.words.with_any(kind, FORMS.get(term, [term])))
             if query.unfinished and term == query.terms[-1]:
-                found = np.union1d(found, numbers(db.words.starting(kind, term)))
+                found = distinct(np.concatenate([found, numbers(db.words.starting(kind, term))]))
             rows = self._rows(found)
             rarity = math.log(1 + (total - len(rows) + 0.5) / (len(rows) + 0.5))
             self.terms.append((rows, rarity))

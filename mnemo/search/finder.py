@@ -8,6 +8,7 @@ from mnemo.core.errors import MnemoError
 from mnemo.core.model import Message, Note, View, Where
 from mnemo.core.refs import ref_of
 from mnemo.db.database import Database
+from mnemo.db.selection import Selection
 from mnemo.db.vectors import KINDS
 from mnemo.embedding.encoder import Encoder, Vector
 from mnemo.search.evidence import Hit
@@ -17,6 +18,7 @@ from mnemo.search.note_ranker import NoteRanker
 from mnemo.search.periods import find_periods
 from mnemo.search.query import Query
 from mnemo.search.scope import select
+from mnemo.search.vectors import Meant
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,7 @@ class Finder:
             self._warm_up()
         encoder = self._encoder(query)
         with self._lock, db.reading():
-            note_hits = self._rank_notes(query, encoder, db.selector.notes(selection), notes) if notes else []
+            note_hits = self._rank_notes(query, encoder, selection, notes) if notes else []
             message_hits = []
             if messages:
                 asked = self._messages.understand(query)
@@ -63,7 +65,7 @@ class Finder:
         query = Query.parse(text, typing)
         encoder = self._encoder(query)
         with self._lock, self._db.reading():
-            return self._rank_notes(query, encoder, self._db.selector.notes_in_view(view), limit) if query.text else []
+            return self._rank_notes(query, encoder, view, limit) if query.text else []
 
     def _warm_up(self) -> None:
         """The model and the store load side by side; both spend much of that time outside Python."""
@@ -74,10 +76,10 @@ class Finder:
         loading.join()
         self._is_warm = True
 
-    def _rank_notes(self, query: Query, encoder: Encoder | None, allowed: str, limit: int) -> list[Hit]:
-        if not allowed:
+    def _rank_notes(self, query: Query, encoder: Encoder | None, among: Selection | View, limit: int) -> list[Hit]:
+        if not self._notes.cover(among):
             return []
-        return self._notes.rank(query, find_periods(query.text)[0], _meant(encoder, query), allowed, limit)
+        return self._notes.rank(query, find_periods(query.text)[0], _meant(encoder, query), limit)
 
     def _encoder(self, query: Query) -> Encoder | None:
         """A letter or two means nothing yet."""
@@ -88,7 +90,7 @@ class Finder:
         return encoder
 
 
-def _meant(encoder: Encoder | None, query: Query) -> tuple[Encoder, Vector] | None:
+def _meant(encoder: Encoder | None, query: Query) -> Meant | None:
     return None if encoder is None else (encoder, _embed(encoder, query.text))
 
 

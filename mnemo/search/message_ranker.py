@@ -8,15 +8,14 @@ import numpy as np
 from mnemo.core import clock, traits
 from mnemo.db.database import Database
 from mnemo.db.selection import Selection
-from mnemo.embedding.encoder import Encoder, Vector
-from mnemo.search.arrays import Array, largest, scaled
+from mnemo.search.arrays import Array, distinct, largest, scaled
 from mnemo.search.english import ASKS_FOR_A_TIME
 from mnemo.search.evidence import Hit, Words, best_hits, brevity, nearness
 from mnemo.search.periods import Span, find_periods
 from mnemo.search.query import Query, telling
 from mnemo.search.speakers import find_speakers
 from mnemo.search.timeline import Timeline
-from mnemo.search.vectors import UNKNOWN, Vectors
+from mnemo.search.vectors import UNKNOWN, Meant, Vectors
 
 WEIGHTS = {
     "exact text": 20.0,
@@ -68,9 +67,7 @@ class MessageRanker:
         about = Query.parse(text, query.unfinished) if spans or speakers else query
         return Question(query, about if telling(about.words) else query, speakers, spans)
 
-    def rank(
-        self, asked: Question, meant: tuple[Encoder, Vector] | None, selection: Selection, limit: int
-    ) -> list[Hit]:
+    def rank(self, asked: Question, meant: Meant | None, selection: Selection, limit: int) -> list[Hit]:
         line = self._timeline
         allowed = line.allowed(selection)
         if not allowed.any():
@@ -78,14 +75,14 @@ class MessageRanker:
         words = Words(self._db, "message", asked.about, line.ids, line.find_rows, allowed)
         quoted = words.quoting(asked.whole)
         usual = float(line.lengths.mean())
-        alike = np.full(len(allowed), UNKNOWN, np.float32)
-        if meant:
-            alike = np.where(allowed, self._vectors.similarities(*meant, line.find_rows, len(allowed)), alike)
+        likeness = self._vectors.compare(meant, line.ids, line.find_rows, allowed)
+        alike = likeness.values
 
         rows = self._candidates(asked, words, quoted, alike, allowed, usual, _SEEDS + limit)
         if not len(rows):
             return []
         stretch = line.around(rows, _TOPIC_RADIUS)
+        likeness.settle(stretch[:, _NEAR][stretch[:, _NEAR] >= 0])
         signals = {
             "exact text": quoted[rows],
             **self._word_signals(words, rows, stretch, usual),
@@ -116,7 +113,7 @@ class MessageRanker:
             seeds.append(largest(allowed & np.isin(line.speakers, asked.speakers[0]), count))
         is_lookup = len(asked.whole.words) <= 1
         near = line.around(np.concatenate(seeds), 0 if is_lookup else 2)
-        rows = np.unique(near[near >= 0])
+        rows = distinct(near[near >= 0])
         return rows[allowed[rows]]  # type: ignore[no-any-return]
 
     def _word_signals(self, words: Words, rows: Array, stretch: Array, usual: float) -> dict[str, Array]:

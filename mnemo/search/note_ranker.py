@@ -3,13 +3,14 @@
 import numpy as np
 
 from mnemo.core import clock
+from mnemo.core.model import View
 from mnemo.db.database import Database
-from mnemo.embedding.encoder import Encoder, Vector
+from mnemo.db.selection import Selection
 from mnemo.search.arrays import RowFinder, largest, numbers
 from mnemo.search.evidence import Hit, Words, best_hits, brevity, nearness
 from mnemo.search.periods import Span
 from mnemo.search.query import Query
-from mnemo.search.vectors import UNKNOWN, Vectors
+from mnemo.search.vectors import Meant, Vectors
 
 LEAST_ALIKE = 0.25  # a note that shares no word with the query needs this much meaning to be a match
 _CANDIDATES = 100
@@ -22,20 +23,25 @@ class NoteRanker:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._vectors = Vectors(db, "note")
+        self._covered_for: object = None
 
-    def rank(
-        self, query: Query, spans: list[Span], meant: tuple[Encoder, Vector] | None, allowed: str, limit: int
-    ) -> list[Hit]:
-        ids = np.sort(numbers(allowed))
-        if not len(ids):
-            return []
-        find_rows = RowFinder(ids)
-        words = Words(self._db, "note", query, ids, find_rows, np.ones(len(ids), bool))
-        quoted = words.quoting(query)
-        alike = self._vectors.similarities(*meant, find_rows, len(ids)) if meant else np.full(len(ids), UNKNOWN)
-        coverage, meaning, count = words.held / words.wanted, alike.clip(0), _CANDIDATES + limit
-        matching = (coverage > 0) | (alike >= LEAST_ALIKE) | (quoted > 0)
-        rows = np.sort(largest(matching * (coverage + meaning + 3 * quoted), count))
+    def cover(self, among: Selection | View) -> bool:
+        """Says which notes to rank from now on. Returns whether there are any."""
+        if (wanted := (among, self._db.selector.notes_version())) != self._covered_for:
+            self._ids = np.sort(numbers(self._db.selector.notes(among)))
+            self._find_rows, self._covered_for = RowFinder(self._ids), wanted
+        return len(self._ids) > 0
+
+    def rank(self, query: Query, spans: list[Span], meant: Meant | None, limit: int) -> list[Hit]:
+        ids, find_rows, everything = self._ids, self._find_rows, np.ones(len(self._ids), bool)
+        words = Words(self._db, "note", query, ids, find_rows, everything)
+        quoted, coverage = words.quoting(query), words.held / words.wanted
+        likeness = self._vectors.compare(meant, ids, find_rows, everything)
+        alike, worded = likeness.values, (coverage > 0) | (quoted > 0)
+        promise = (worded | (alike >= LEAST_ALIKE)) * (coverage + alike.clip(0) + 3 * quoted)
+        rows = np.sort(largest(promise, _CANDIDATES + limit))
+        likeness.settle(rows)
+        rows = rows[worded[rows] | (alike[rows] >= LEAST_ALIKE)]
         if not len(rows):
             return []
 
@@ -43,7 +49,7 @@ class NoteRanker:
         signals = {
             "exact text": 3 * quoted[rows],
             "words": coverage[rows] * np.sqrt(brevity(lengths, _USUAL_CHARS)),
-            "meaning": meaning[rows],
+            "meaning": alike[rows].clip(0),
         }
         # Each of these is a share of how well the note matches, so none can lift a note that barely does.
         match = signals["words"] + signals["meaning"]

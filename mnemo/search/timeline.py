@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from mnemo.db.blocks import Block, BlockTable, Run
 from mnemo.db.database import Database
 from mnemo.db.outlines import SEPARATOR
 from mnemo.db.selection import Selection
 from mnemo.search.arrays import Array, RowFinder, numbers
 
-_BATCH = 100_000
-_KINDS = (np.int64, np.int32, np.int64, np.int32, np.int8, np.int32)  # of the columns below
+_KINDS = ("<i8", "<i4", "<i8", "<i4", "i1", "<i4")  # of the columns below
+_ROW = np.dtype(",".join(_KINDS))
 
 
 class Timeline:
@@ -33,21 +34,29 @@ class Timeline:
             after, parts = self._version[1], [self._columns()]
         else:
             after, parts, self.names = 0, [[np.zeros(0, kind) for kind in _KINDS]], {}
-        while after < newest and (batch := self._db.outlines.messages(after, _BATCH)):
-            names = batch.speakers.split(SEPARATOR)
-            for name in dict.fromkeys(names):
-                self.names.setdefault(name, len(self.names))
-            values = [*map(numbers, (batch.ids, batch.conversations, batch.times, batch.lengths, batch.traits))]
-            values.append(np.fromiter(map(self.names.__getitem__, names), np.int32))
-            parts.append([column.astype(kind) for column, kind in zip(values, _KINDS, strict=True)])
-            after = int(values[0].max())
+        for run, block in self._db.tables(BlockTable).runs("message", after, newest):
+            parts.append(self._unpack(block or self.pack(run)))
         columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
-        order = np.argsort(columns[1], kind="stable")  # within a conversation, ids rise with position
-        self.ids, self.conversations, self.times, self.lengths, self.traits, self.speakers = (
-            column[order] for column in columns
-        )
+        if (columns[1][1:] < columns[1][:-1]).any():
+            order = np.argsort(columns[1], kind="stable")  # within a conversation, ids rise with position
+            columns = [column[order] for column in columns]
+        self.ids, self.conversations, self.times, self.lengths, self.traits, self.speakers = columns
         self.find_rows = RowFinder(self.ids)
         self._version = version
+
+    def pack(self, run: Run) -> Block:
+        """The speakers' names, and a row for each message, whose speaker is a place among those."""
+        batch = self._db.outlines.messages(run)
+        if batch is None:
+            return Block(b"", b"")
+        speakers = batch.speakers.split(SEPARATOR)
+        places = {name: place for place, name in enumerate(dict.fromkeys(speakers))}
+        columns = [*map(numbers, (batch.ids, batch.conversations, batch.times, batch.lengths, batch.traits))]
+        columns.append(np.fromiter(map(places.__getitem__, speakers), np.int32))
+        rows = np.empty(len(speakers), _ROW)
+        for name, column in zip(_ROW.names or (), columns, strict=True):
+            rows[name] = column
+        return Block(SEPARATOR.join(places).encode(), rows.tobytes())
 
     def allowed(self, selection: Selection) -> Array:
         hidden = numbers(self._db.selector.hidden_conversations(selection))
@@ -64,3 +73,10 @@ class Timeline:
 
     def _columns(self) -> list[Array]:
         return [self.ids, self.conversations, self.times, self.lengths, self.traits, self.speakers]
+
+    def _unpack(self, block: Block) -> list[Array]:
+        rows = np.frombuffer(block.body, _ROW)
+        *columns, places = (rows[name] for name in _ROW.names or ())
+        names = block.head.decode().split(SEPARATOR)
+        speakers = np.array([self.names.setdefault(name, len(self.names)) for name in names], np.int32)
+        return [*columns, speakers[places]]

@@ -6,14 +6,15 @@ from mnemo.store import Store
 from mnemo.tui.app import OPEN_DEMO, MnemoApp
 from mnemo.tui.desk import Reopen
 
-YOUNG_OBJECTS = 50_000  # one frame makes thousands, which go by themselves; at Python's 700 it collects many times
+# A frame makes thousands of objects. At Python's 700 it collects many times in each; at 50,000, once takes 40 ms.
+GC_THRESHOLDS = (6_000, 2, 100)
 
 
 def run_app(store: Store, demo: bool = False, news: str = "") -> int:
     """Returns the exit status."""
     app = MnemoApp(store, demo, background=True, news=news)
     gc.freeze()  # a full collection would walk all of the imported code, and stall a key press
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(*GC_THRESHOLDS)
     wish = app.run()
     if wish == OPEN_DEMO:
         return run_demo() or run_app(store)

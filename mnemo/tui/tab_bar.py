@@ -21,8 +21,9 @@ class TabBar(Line):
 
     def show_tabs(self, panes: Sequence[str], current: str, waiting: int, badges: Sequence[Text]) -> None:
         """The badges are always shown whole: the tabs give way."""
-        self._panes, self._current, self._waiting, self._badges = panes, current, waiting, badges
-        self.on_resize()
+        if (panes, current, waiting, badges) != (self._panes, self._current, self._waiting, self._badges):
+            self._panes, self._current, self._waiting, self._badges = panes, current, waiting, badges
+            self.on_resize()
 
     def on_resize(self) -> None:
         right = plain(" · ", "muted").join(self._badges)

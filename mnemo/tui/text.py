@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from mnemo.core.text import one_line, printable
@@ -11,13 +12,18 @@ def plain(text: str, style: str = "") -> Text:
     return Text.assemble((printable(text), style))
 
 
-def cell(text: str, width: int, style: str = "", right: bool = False) -> Text:
-    """One line of exactly this width."""
+def fitted(text: str, width: int, right: bool = False) -> str:
+    """One printable line of exactly this width."""
     width = max(width, 1)
-    line = plain(one_line(text[: width * 8]), style)
-    line.truncate(width, overflow="ellipsis")
-    line.align("right" if right else "left", width)
-    return line
+    line = printable(one_line(text[: width * 8]))
+    spare = width - cell_len(line)
+    if spare < 0:
+        return set_cell_size(line, width - 1) + "…"
+    return " " * spare + line if right else line + " " * spare
+
+
+def cell(text: str, width: int, style: str = "", right: bool = False) -> Text:
+    return Text.assemble((fitted(text, width, right), style))
 
 
 def paragraphs(parts: Iterable[Text]) -> Text:

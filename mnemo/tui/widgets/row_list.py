@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar
 
 from rich.text import Text
 from textual import events
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -72,7 +72,7 @@ class RowList(Lines, Generic[Item], can_focus=True):
             if rows[index] != self.rows[index]:
                 self.refresh_line(index)
         self.rows, self._look = rows, look
-        self.virtual_size = Size(0, len(rows))
+        self.hold(len(rows))
         self._place(cursor, is_same)
 
     def move_to(self, index: int) -> None:
@@ -129,7 +129,7 @@ class RowList(Lines, Generic[Item], can_focus=True):
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        width, index = self.size.width, self.scroll_offset.y + y
+        width, index = self.line_width, self.scroll_offset.y + y
         style = self.line_style
         if not self.rows:
             lines = self.empty.wrap(self.app.console, max(1, width - 2 * GUTTER))

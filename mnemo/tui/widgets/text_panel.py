@@ -49,7 +49,7 @@ class TextPanel(Lines, can_focus=True):
     def render_line(self, y: int) -> Strip:
         index = self.scroll_offset.y + y
         line = self._lines[index] if index < len(self._lines) else Strip([])
-        return line.adjust_cell_length(self.size.width).apply_style(self.line_style)
+        return line.adjust_cell_length(self.line_width).apply_style(self.line_style)
 
     def action_down(self) -> None:
         self._scroll_by(1)
@@ -77,7 +77,8 @@ class TextPanel(Lines, can_focus=True):
         width = self.size.width - SCROLLBAR
         parts = [self._render_part(part, width) for part in self._parts]
         if (lines := [line for part in parts for line in part]) != self._lines:
-            self._lines, self.virtual_size = lines, Size(0, len(lines))
+            self._lines = lines
+            self.hold(len(lines))
             self.refresh()
         if not keep_scroll:
             self._scroll_by(sum(map(len, parts[: self._start])) - self.scroll_offset.y)

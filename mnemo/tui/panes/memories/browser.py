@@ -120,7 +120,7 @@ class Browser(ListPane):
         return self._listing.ids()
 
     def marks_changed(self) -> None:
-        listing, view = self._listing, self._view
+        listing, view = self._listing, self._listing.view
         if listing.matches is None:
             parts = [counted(listing.total, "note"), f"by {view.order}", *(["in topics"] if view.by_topic else [])]
         elif self._searched is None:
@@ -216,8 +216,11 @@ class Browser(ListPane):
     async def _arrange(self, view: View) -> None:
         if self._listing.matches is not None:
             raise MnemoError("these notes have an order of their own: clear the search, or go back, to sort or group")
+        listing = Listing(self.desk.store, view)
+        if listing.view.order != view.order != self._view.order:
+            raise MnemoError("topics this large are shown newest first: ungroup them to sort")
         self._view = view
-        self._show(Listing(self.desk.store, view), cursor=0)
+        self._show(listing, cursor=0)
 
     def _load_places(self, wanted: Place) -> None:
         places = load_places(self.desk.store, self._slow_counts) + [wanted] * (wanted.kind == TEMPORARY)

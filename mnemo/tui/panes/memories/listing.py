@@ -1,9 +1,10 @@
 """The notes that the list shows: a whole view, paged, or the matches of a search in it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from mnemo.core.model import Note, State, View
+from mnemo.core.model import Note, Order, State, View
 from mnemo.store import Store
 from mnemo.tui.text import plain
 from mnemo.tui.widgets.paging import Paged
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 MOST_MATCHES = 1_000
 _NEARBY = 500
+_LARGEST_SORTED = 25_000  # notes in a topic; only the newest first has an index there, so any other order is a sort
 
 
 class Listing:
@@ -32,6 +34,8 @@ class Listing:
         groups: list[tuple[Heading | None, int]] = [(None, self.total)]
         if view.by_topic and topics:
             groups = [(_heading(topic, count), count) for topic, count in topics.items()]
+            if max(topics.values()) > _LARGEST_SORTED:
+                self.view = view = replace(view, order=Order.NEWEST)
         self.rows = Paged(groups, lambda start, count: store.notes.page(view, start, count))
 
     def ids(self) -> list[int]:

@@ -9,7 +9,7 @@ from mnemo.core import phrases
 from mnemo.core.model import LOCKED, Note, State, Tier
 from mnemo.memory import note_report
 from mnemo.store import Store
-from mnemo.tui.text import cell, plain
+from mnemo.tui.text import cell, fitted, plain
 from mnemo.tui.widgets.clicks import clickable
 from mnemo.tui.widgets.drawing import SCROLLBAR, to_strip
 from mnemo.tui.widgets.row_list import GUTTER
@@ -29,8 +29,8 @@ class ColumnTitles(Widget):
 
     def render_line(self, y: int) -> Strip:
         values, width = ("Note", "Channel", "Key", "Age", "Expires"), self.size.width
-        titles = _columns(values, width - GUTTER - SCROLLBAR, self._with_channel, "muted")
-        return to_strip(self, Text(" " * (GUTTER + _PIN)) + titles, width, self.rich_style)
+        titles = _columns(values, width - GUTTER - SCROLLBAR, self._with_channel)
+        return to_strip(self, plain(" " * (GUTTER + _PIN) + "".join(titles), "muted"), width, self.rich_style)
 
 
 def draw_note(note: Note, width: int, with_channel: bool) -> Text:
@@ -42,8 +42,8 @@ def draw_note(note: Note, width: int, with_channel: bool) -> Text:
     button = clickable(cell(action.capitalize(), _BUTTON - 1, "primary", right=True), action)
     if note.shared:
         button = cell("shared", _BUTTON - 1, "accent", right=True)
-    style = "muted" if note.text == LOCKED else ""
-    return plain(f"{sign} ", "key") + _columns(values, width, with_channel, style) + button
+    text, beside = _columns(values, width, with_channel)
+    return Text.assemble((f"{sign} ", "key"), (text, "muted" * (note.text == LOCKED)), (beside, "muted"), button)
 
 
 def describe(store: Store, note: Note) -> list[RenderableType]:
@@ -55,13 +55,13 @@ def describe(store: Store, note: Note) -> list[RenderableType]:
     return [plain(note.text, "bold"), facts_table(facts)]
 
 
-def _columns(values: tuple[str, ...], width: int, with_channel: bool, style: str) -> Text:
+def _columns(values: tuple[str, ...], width: int, with_channel: bool) -> tuple[str, str]:
+    """The note's text, and all that is beside it."""
     text, channel, key, age, life = values
     room = width - _PIN - _AGE - _LIFE - _BUTTON
     extra = [(channel, min(18, room // 5))] if with_channel else []
     if room >= (90 if with_channel else 60):
         extra.append((key, min(24, room // 4)))
-    line = cell(text, room - sum(size + 1 for _, size in extra), style)
-    for value, size in extra:
-        line += Text(" ") + cell(value, size, "muted")
-    return line + cell(age, _AGE, "muted", right=True) + cell(life, _LIFE, "muted", right=True)
+    beside = "".join(" " + fitted(value, size) for value, size in extra)
+    beside += fitted(age, _AGE, right=True) + fitted(life, _LIFE, right=True)
+    return fitted(text, room - sum(size + 1 for _, size in extra)), beside
