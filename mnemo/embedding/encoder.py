@@ -1,6 +1,8 @@
 """A sentence-embedding model, run by ONNX Runtime."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,15 +23,10 @@ class Encoder:
     """Threads may share it. Texts go through one at a time: a quantised model's results depend on the whole batch."""
 
     def __init__(self, files: ModelFiles) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(files.weights, options, ["CPUExecutionProvider"])
+        with ThreadPoolExecutor(1) as pool:  # the two take about as long, and neither holds Python up meanwhile
+            tokenizer = pool.submit(_load_tokenizer, files.tokenizer)
+            self._session, self._tokenizer = _load_session(files.weights), tokenizer.result()
         self._inputs = [each.name for each in self._session.get_inputs()]
-        self._tokenizer: Any = Tokenizer.from_file(str(files.tokenizer)).compile()
         self._marks = self._tokens("", marks=True)  # what the model expects before and after a text
         samples = np.stack([self.embed(text) for text in _UNRELATED])
         # Some models call any two texts 0.7 alike. This is what "nothing in common" scores with this one.
@@ -55,6 +52,21 @@ class Encoder:
         output = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
         mean: Vector = output.reshape(-1, output.shape[-1]).mean(axis=0, dtype=np.float32)
         return mean / np.linalg.norm(mean)
+
+
+def _load_session(weights: Path) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+
+
+def _load_tokenizer(path: Path) -> Any:
+    from tokenizers import Tokenizer
+
+    return Tokenizer.from_file(str(path)).compile()
 
 
 @lru_cache(1)  # every store in a process shares one

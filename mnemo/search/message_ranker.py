@@ -114,7 +114,7 @@ class MessageRanker:
         is_lookup = len(asked.whole.words) <= 1
         near = line.around(np.concatenate(seeds), 0 if is_lookup else 2)
         rows = distinct(near[near >= 0])
-        return rows[allowed[rows]]  # type: ignore[no-any-return]
+        return rows[allowed[rows]]
 
     def _word_signals(self, words: Words, rows: Array, stretch: Array, usual: float) -> dict[str, Array]:
         """Each term counts once, where it counts most, so an exchange that covers the query beats a repeated word."""

@@ -61,6 +61,6 @@ class NoteRanker:
             "date": 0.5 * match * nearness(updated, spans),
         }
         # A long prompt covers a short note even when the note holds few of the prompt's words.
-        held = sum((np.isin(rows, holders) for holders, _ in words.terms), np.zeros(len(rows)))
+        held = sum((np.isin(rows, holders, kind="table") for holders, _ in words.terms), np.zeros(len(rows)))
         covered = np.where(held > 1, held * _CHARS_PER_TERM / lengths, 0).clip(max=1)
         return best_hits(ids[rows], signals, np.maximum(coverage[rows], covered), alike[rows], limit)

@@ -19,7 +19,7 @@ from mnemo.search.sketches import Sketches, sketch
 UNKNOWN = -1.0  # the similarity of a text that has no vector yet
 Meant = tuple[Encoder, Vector]  # a query's vector, and the model that made it
 _SLICE_ROWS = 512  # as floats, so many still fit the processor's cache
-_CHECKED, _CHECKED_SHARE = 1_000, 1 / 300  # of the sketches, so many and such a share more are read in full
+_CHECKED, _CHECKED_SHARE = 600, 1 / 400  # of the sketches, so many and such a share more are read in full
 
 
 @dataclass(slots=True)

@@ -1,8 +1,7 @@
 """The app: themes, dialogs that belong to no pane, and keeping up with the store."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING
+from functools import partial, partialmethod
 
 from mnemo.core.errors import MnemoError
 from mnemo.store import Store
@@ -16,9 +15,6 @@ from mnemo.tui.preferences import load_preferences
 from mnemo.tui.text import plain
 from mnemo.tui.upkeep import Upkeep
 from mnemo.tui.widgets.chooser import Choice
-
-if TYPE_CHECKING:
-    from mnemo.tui.dialogs.importing import ImportFlow
 
 OPEN_DEMO = "demo"  # what the app returns when the person asks for the demo
 WATCH_SECONDS = 0.25
@@ -57,64 +53,24 @@ class MnemoApp(ActionApp):
             self._upkeep.stop()
 
     async def action_import_files(self) -> None:
-        await self._import_flow().start()
-
-    # Each dialog loads when it is first opened, so that the app opens sooner.
-
-    async def action_export(self) -> None:
-        from mnemo.tui.dialogs.exporting import export_form
-
-        await export_form(self.desk).open()
-
-    async def action_recent_changes(self) -> None:
-        from mnemo.tui.dialogs.changes import RecentChanges
-
-        await RecentChanges(self.desk).open()
-
-    async def action_command_line(self) -> None:
-        from mnemo.tui.dialogs.command_line import CommandLine
-
-        await CommandLine(self.desk).open()
-
-    async def action_use_channel(self) -> None:
-        from mnemo.tui.dialogs.routing import active_channel_picker
-
-        await active_channel_picker(self.desk).open()
-
-    async def action_try_routing(self) -> None:
-        from mnemo.tui.dialogs.routing import RoutingTester
-
-        await RoutingTester(self.desk).open()
-
-    async def action_consolidation(self) -> None:
-        from mnemo.tui.dialogs.consolidation import LastConsolidation
-
-        await LastConsolidation(self.desk).open()
-
-    async def action_encryption(self) -> None:
-        from mnemo.tui.dialogs.vault import encryption_dialog
-
-        await encryption_dialog(self.desk).open()
+        await (await self.desk.load("dialogs.importing")).ImportFlow(self.desk).start()
 
     async def offer_key(self, then: Callable[[], object] | None = None) -> None:
-        from mnemo.tui.dialogs.vault import key_form
+        await (await self.desk.load("dialogs.vault")).key_form(self.desk, then).open()
 
-        await key_form(self.desk, then).open()
+    async def _open(self, module: str, dialog: str) -> None:
+        await getattr(await self.desk.load(f"dialogs.{module}"), dialog)(self.desk).open()
 
-    async def action_backups(self) -> None:
-        from mnemo.tui.dialogs.backups import Backups
-
-        await Backups(self.desk).open()
-
-    async def action_settings(self) -> None:
-        from mnemo.tui.dialogs.settings import SettingsList
-
-        await SettingsList(self.desk).open()
-
-    async def action_try_recall(self) -> None:
-        from mnemo.tui.dialogs.recall import RecallPreview
-
-        await RecallPreview(self.desk).open()
+    action_export = partialmethod(_open, "exporting", "export_form")
+    action_recent_changes = partialmethod(_open, "changes", "RecentChanges")
+    action_command_line = partialmethod(_open, "command_line", "CommandLine")
+    action_use_channel = partialmethod(_open, "routing", "active_channel_picker")
+    action_try_routing = partialmethod(_open, "routing", "RoutingTester")
+    action_consolidation = partialmethod(_open, "consolidation", "LastConsolidation")
+    action_encryption = partialmethod(_open, "vault", "encryption_dialog")
+    action_backups = partialmethod(_open, "backups", "Backups")
+    action_settings = partialmethod(_open, "settings", "SettingsList")
+    action_try_recall = partialmethod(_open, "recall", "RecallPreview")
 
     async def action_help(self) -> None:
         title = ACTIONS[f"show_{self._main.pane_name}"].label
@@ -144,11 +100,6 @@ class MnemoApp(ActionApp):
         self.console.push_theme(self._preferences.themes[name].for_rich())
         self.theme = name
 
-    def _import_flow(self) -> "ImportFlow":
-        from mnemo.tui.dialogs.importing import ImportFlow
-
-        return ImportFlow(self.desk)
-
     async def _settle_in(self) -> None:
         """What can wait until the first screen is painted."""
         if self._news:
@@ -158,7 +109,9 @@ class MnemoApp(ActionApp):
         if self._upkeep:
             self._upkeep.start()
         if self._store.is_empty() and not self._news:
-            await self._import_flow().welcome(partial(self.exit, OPEN_DEMO))
+            from mnemo.tui.dialogs.importing import ImportFlow  # at once, so that no key gets in before it
+
+            await ImportFlow(self.desk).welcome(partial(self.exit, OPEN_DEMO))
 
     def _watch(self) -> None:
         settings = self._store.settings

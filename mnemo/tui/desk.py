@@ -4,6 +4,9 @@ import asyncio
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from types import ModuleType
 from typing import Protocol, TypeVar
 
 from rich.text import Text
@@ -49,7 +52,7 @@ class Desk:
         self.shared_changes: set[int] = set()  # those of them that are in the shared memory's journal
         self.closing = False
         # A write may wait for another process's lock, and a search may be slow; the screen waits for neither.
-        self._lanes = {lane: ThreadPoolExecutor(1) for lane in ("write", "read", "aside", "background")}
+        self._lanes = {lane: ThreadPoolExecutor(1) for lane in ("write", "read", "load", "aside", "background")}
 
     async def write(self, work: Callable[[], Result]) -> Result:
         return await self._run("write", work)
@@ -64,6 +67,10 @@ class Desk:
     async def background(self, work: Callable[[], Result]) -> Result:
         """For long work, which should stop once `closing` is set."""
         return await self._run("background", work)
+
+    async def load(self, module: str) -> ModuleType:
+        """Panes and dialogs load when they are first wanted, so that the app opens sooner."""
+        return await self._run("load", partial(import_module, f"mnemo.tui.{module}"))
 
     async def change(self, work: Callable[[], Outcome], about: Callable[[Outcome], str] | None = None) -> Outcome:
         """Makes an undoable change, shows its result, and says what it did."""

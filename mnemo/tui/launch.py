@@ -7,14 +7,13 @@ from mnemo.tui.app import OPEN_DEMO, MnemoApp
 from mnemo.tui.desk import Reopen
 
 # A frame makes thousands of objects. At Python's 700 it collects many times in each; at 50,000, once takes 40 ms.
-GC_THRESHOLDS = (6_000, 2, 100)
+YOUNG_OBJECTS = 6_000
 
 
 def run_app(store: Store, demo: bool = False, news: str = "") -> int:
     """Returns the exit status."""
     app = MnemoApp(store, demo, background=True, news=news)
-    gc.freeze()  # a full collection would walk all of the imported code, and stall a key press
-    gc.set_threshold(*GC_THRESHOLDS)
+    collect_briefly()
     wish = app.run()
     if wish == OPEN_DEMO:
         return run_demo() or run_app(store)
@@ -25,6 +24,11 @@ def run_app(store: Store, demo: bool = False, news: str = "") -> int:
     if app.failure:
         raise app.failure
     return app.return_code or 0
+
+
+def collect_briefly() -> None:
+    gc.freeze()  # a full collection would walk all of the imported code, and stall a key press
+    gc.set_threshold(YOUNG_OBJECTS, 2, 100)
 
 
 def run_demo() -> int:

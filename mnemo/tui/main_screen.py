@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial, partialmethod
-from importlib import import_module
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -27,7 +26,6 @@ from mnemo.tui.widgets.chooser import Choice
 from mnemo.tui.widgets.clicks import clickable
 from mnemo.tui.widgets.line import Line
 
-# Each pane but the first is loaded when it is first shown, so that the app opens sooner.
 PANES = ("memories", "review", "sources", "soul", "profile", "merge", "analytics", "agents")
 
 
@@ -104,7 +102,7 @@ class MainScreen(Screen[None]):
 
     async def show_pane(self, name: str, ref: str | None = None) -> None:
         if name not in self._panes:
-            module = import_module(f"mnemo.tui.panes.{name}.pane")
+            module = await self.desk.load(f"panes.{name}.pane")
             self._panes[name] = getattr(module, f"{name.capitalize()}Pane")(self.desk)
             await self._body.mount(self._panes[name])
         self.pane_name = name

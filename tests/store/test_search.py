@@ -159,3 +159,12 @@ def test_a_search_keeps_up_with_other_processes(store, home):
     assert texts(store.search("walrus").messages) == ["second walrus"]
     with Store.open(home, user="kim") as stranger:
         assert stranger.search("walrus").messages == []
+
+
+def test_a_search_follows_the_notes_that_another_process_changes(store, home):
+    first, second = store.remember("We deploy on Fridays"), store.remember("We deploy from main", channel="work")
+    with Store.open(home) as other:
+        assert store.search("deploy", channel="work").notes == [second]
+        other.notes.move(first.id, "work")
+        other.forget(second.id)
+        assert [note.id for note in store.search("deploy", channel="work").notes] == [first.id]

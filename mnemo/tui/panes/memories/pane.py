@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 
 from rich.text import Text
 
@@ -162,7 +161,7 @@ class MemoriesPane(Browser):
         await Menu(self.desk, "Erase for good?", paragraphs([*quoted, plain(warning)]), choices).open()
 
     async def action_on_chain(self) -> None:
-        await import_module("mnemo.tui.dialogs.onchain").open_onchain(self.desk, self.rows.current)
+        await (await self.desk.load("dialogs.onchain")).open_onchain(self.desk, self.rows.current)
 
     async def action_pick_family(self) -> None:
         notes = self.desk.store.notes
@@ -179,14 +178,12 @@ class MemoriesPane(Browser):
         await Picker(self.desk, "Key families", [choice(*family) for family in families.items()]).open()
 
     async def action_new_channel(self) -> None:
-        from mnemo.tui.dialogs.channel import new_channel_form
-
-        await new_channel_form(self.desk, lambda made: self.visit(Place("", 0, channel=made))).open()
+        forms = await self.desk.load("dialogs.channel")
+        await forms.new_channel_form(self.desk, lambda made: self.visit(Place("", 0, channel=made))).open()
 
     async def action_edit_channel(self) -> None:
-        from mnemo.tui.dialogs.channel import channel_form
-
-        await channel_form(self.desk, self._channel()).open()
+        forms = await self.desk.load("dialogs.channel")
+        await forms.channel_form(self.desk, self._channel()).open()
 
     async def action_archive_channel(self) -> None:
         channel, channels = self._channel(), self.desk.store.channels
