@@ -6,20 +6,24 @@ from contextlib import contextmanager
 
 from mnemo.db.database import Database
 
-_LONGEST_REST = 0.11  # seconds; a writer that waits for SQLite's lock tries again every tenth
+# In seconds. A writer that waits for SQLite's lock tries again every tenth, and so can miss a shorter gap.
+_GAP = 0.11
+_LONGEST_WITHOUT_GAP = 0.6
 
 
 class Turns:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._resting_until = 0.0
+        self._last_gap = self._started = self._ended = 0.0
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """A transaction. If preparing it was too quick for another writer to get the lock, it waits a little first."""
-        time.sleep(max(0, self._resting_until - time.monotonic()))
+        """A transaction. It waits a little first, if another as long as the last would keep other writers out."""
+        now = time.monotonic()
+        if now + (self._ended - self._started) - self._last_gap > _LONGEST_WITHOUT_GAP:
+            time.sleep(max(0, self._ended + _GAP - now))
+            self._last_gap = time.monotonic()
         with self._db.writing():
-            start = time.monotonic()
+            self._started = time.monotonic()
             yield
-        end = time.monotonic()
-        self._resting_until = end + min(_LONGEST_REST, end - start)
+        self._ended = time.monotonic()

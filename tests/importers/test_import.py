@@ -125,6 +125,15 @@ def test_a_cancelled_import_resumes_and_one_undo_reverts_all_its_batches(store, 
     assert (store.is_empty(), store.review.count()) == (True, 0)
 
 
+def test_a_title_is_redacted_whether_it_comes_before_the_messages_or_after(store, home, tmp_path, monkeypatch):
+    monkeypatch.setattr(batch, "BATCH_RECORDS", 1)
+    for session, order in (("early", 1), ("late", -1)):
+        title = {"type": "custom-title", "sessionId": session, "customTitle": f"{session} ghp_{'Zq7' * 12}"}
+        import_records(store, [title, claude_user("Hello", sessionId=session)][::order])
+    titles = [store.conversations.get(f"conversation:{number}").title for number in (1, 2)]
+    assert (titles, files_holding(home, "Zq7Zq7")) == (["early [redacted]", "late [redacted]"], [])
+
+
 def test_files_that_share_a_batch_are_still_read_each_for_itself(store, tmp_path):
     store.channels.archive("work")
     folder, ok = tmp_path / "many", {"conversation": "c", "text": "ok"}

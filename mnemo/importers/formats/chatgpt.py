@@ -15,7 +15,7 @@ from mnemo.importers.formats.transcript import child, join, string, time_of
 # A name that the app shows as a link stays; any other marker, such as a citation, goes.
 _ENTITY = re.compile('\ue200entity\ue202\\["[^"\ue200]*", ?"([^"\ue200]*)"[^\ue200\ue201]*\ue201')
 _MARKER = re.compile(" ?\ue200[^\ue200\ue201]*\ue201|[\ue203\ue204\ue206]| ?【[^【】†]*†[^【】]*】")
-_HAS_MARKER = re.compile("[\ue200-\ue206†]")
+_MARKER_SIGNS = "\ue200\ue203\ue204\ue206†"
 _NOT_A_MEMORY = re.compile(r"(?:please )?forget\b|\{", re.IGNORECASE)  # an order to the memory tool
 
 
@@ -68,9 +68,8 @@ def _shown_text(message: Record, content: Record) -> str:
     if content.get("content_type", "text") not in ("text", "multimodal_text"):
         return ""
     text = _words(content)
-    return (
-        _MARKER.sub("", _ENTITY.sub(r"\1", text)).strip() if not text.isascii() and _HAS_MARKER.search(text) else text
-    )
+    has_marker = not text.isascii() and any(map(text.__contains__, _MARKER_SIGNS))
+    return _MARKER.sub("", _ENTITY.sub(r"\1", text)).strip() if has_marker else text
 
 
 def _words(content: Record) -> str:
