@@ -1,5 +1,6 @@
 """Times the app, the command line and a merge on a store of synthetic notes: python benchmarks/browse.py [NOTES]"""
 
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import corpus
 from measure import cold, report, seconds
-from stores import reuse_vectors
+from stores import load, reuse_vectors
 from terminal import Terminal
 
 from mnemo import MergeRequest, Store
@@ -89,6 +90,8 @@ def main(count: int) -> None:
         with Store.open(home) as store:
             store.maintain()
         time_app(home, "app", thorough=True)
+        load(home, corpus.messages(count))
+        subprocess.run([sys.executable, Path(__file__).with_name("freezes.py"), home], check=True)
 
 
 if __name__ == "__main__":

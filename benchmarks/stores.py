@@ -9,6 +9,7 @@ import corpus
 from measure import MNEMO, Finished, finish
 
 from mnemo import Store
+from mnemo.search import packing
 
 EMBEDDED = 2_000
 
@@ -45,3 +46,4 @@ def reuse_vectors(home: Path) -> None:
             db.executemany(f"INSERT INTO {kind}_vector (scope, owner, vector) VALUES (?, ?, ?)", values)
             db.execute(f"DELETE FROM {kind}_unembedded")
             db.execute("COMMIT")
+        packing.pack(store._db, lambda: False)  # `maintain` would also distil and consolidate

@@ -55,7 +55,12 @@ class Desk:
         self._lanes = {lane: ThreadPoolExecutor(1) for lane in ("write", "read", "load", "aside", "background")}
 
     async def write(self, work: Callable[[], Result]) -> Result:
-        return await self._run("write", work)
+        notice = asyncio.get_running_loop().call_later(NOTICED_SECONDS, self.say, plain("Working…", "muted"))
+        try:
+            return await self._run("write", work)
+        finally:
+            notice.cancel()
+            self.say(Text())
 
     async def read(self, work: Callable[[], Result]) -> Result:
         return await self._run("read", work)
@@ -74,12 +79,7 @@ class Desk:
 
     async def change(self, work: Callable[[], Outcome], about: Callable[[Outcome], str] | None = None) -> Outcome:
         """Makes an undoable change, shows its result, and says what it did."""
-        notice = asyncio.get_running_loop().call_later(NOTICED_SECONDS, self.say, plain("Working…", "muted"))
-        try:
-            outcome = await self.write(work)
-        finally:
-            notice.cancel()
-            self.say(Text())
+        outcome = await self.write(work)
         self.done(outcome.summary + (about(outcome) if about else ""), outcome.change)
         return outcome
 
@@ -96,7 +96,6 @@ class Desk:
         self.say(plain(summary))
 
     async def erase(self, ids: Ids, with_sources: bool = False) -> None:
-        self.say(plain("Erasing…"))
         erased = await self.write(lambda: self.store.eraser.erase(ids, with_sources))
         self.changes.clear()
         self.reload()

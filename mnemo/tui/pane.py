@@ -1,6 +1,6 @@
 """What the main screen needs of a pane."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, ClassVar
 
 from rich.text import Text
@@ -90,7 +90,7 @@ class ListPane(Pane):
         self.rows.toggle_mark()
         self.marks_changed()
 
-    def action_mark_all(self) -> None:
-        everything = set(self.all_ids())
-        self.rows.set_marks(set() if self.rows.marks >= everything else set(everything))
+    async def action_mark_all(self) -> None:
+        everything: set[Hashable] = set(await self.desk.read(self.all_ids))
+        self.rows.set_marks(set() if self.rows.marks >= everything else everything)
         self.marks_changed()

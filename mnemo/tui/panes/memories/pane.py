@@ -12,15 +12,16 @@ from mnemo.core.text import counted, shorten
 from mnemo.memory.notes import require_active
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu, Picker
-from mnemo.tui.dialogs.encrypting import SOURCES_STAY, ask_to_encrypt, is_encrypted
+from mnemo.tui.dialogs.encrypting import SOURCES_STAY, ask_to_decrypt, ask_to_encrypt, is_encrypted
 from mnemo.tui.dialogs.form import Field, Form, changed
 from mnemo.tui.dialogs.notes import channel_picker, lifetime, new_note_form
+from mnemo.tui.dialogs.working import wait_for
 from mnemo.tui.panes.memories.browser import Browser
 from mnemo.tui.panes.memories.places import EXPIRING, SHARED, Place
 from mnemo.tui.text import paragraphs, plain
 from mnemo.tui.widgets.chooser import Choice
 
-_LOOKED_AT = 20  # of more notes than this, some are taken to have sources
+_MANY = 200  # a change to more notes than this may take long enough to need a dialog
 
 
 class MemoriesPane(Browser):
@@ -45,11 +46,6 @@ class MemoriesPane(Browser):
         rest = ["edit", "pin", "move", "mark", "show_source", "sort", "group"]
         back = [hint("back")] if self.place.kind else []
         return [*back, hint("search"), hint("new"), hint("forget"), hint("undo"), *picker, *map(hint, rest)]
-
-    def chosen(self) -> list[int]:
-        ids = super().chosen()
-        self._require_own(ids[0])
-        return ids
 
     async def action_new(self) -> None:
         here = self.place.channel
@@ -86,27 +82,31 @@ class MemoriesPane(Browser):
     async def action_forget(self) -> None:
         if not self.rows.marks and self.current().state == State.FORGOTTEN:
             raise MnemoError(f"this is forgotten already; {self.desk.keymap.label('erase')} erases it for good")
-        await self._change(partial(self.desk.store.notes.forget, self.take(self.chosen())))
+        await self._change("Forgetting", self.desk.store.notes.forget, await self._own())
 
     async def action_restore(self) -> None:
         if not self.rows.marks and self.current().state == State.ACTIVE:
             raise MnemoError("only notes in Archived and Forgotten can be restored")
-        await self._change(partial(self.desk.store.notes.restore, self.take(self.chosen())))
+        await self._change("Restoring", self.desk.store.notes.restore, await self._own())
 
     async def action_pin(self) -> None:
-        notes, ids = self.desk.store.notes, self.take(self.chosen())
-        await self._change(lambda: notes.pin(ids, not all(note.pinned for note in notes.many(ids))))
+        notes = self.desk.store.notes
+
+        def pin(ids: list[int]) -> Outcome:
+            return notes.pin(ids, not all(note.pinned for each in ids for note in notes.many([each])))
+
+        await self._change("Pinning", pin, await self._own())
 
     async def action_renew(self) -> None:
-        await self._change(partial(self.desk.store.notes.renew, self.take(self.chosen())), lifetime)
+        await self._change("Renewing", self.desk.store.notes.renew, await self._own(), lifetime)
 
     async def action_set_tier(self) -> None:
-        ids = self.chosen()
+        ids = await self._own()
         [first] = self.desk.store.notes.many(ids[:1]) or [self.current()]
         named = plain(shorten(first.text, 200) if len(ids) == 1 else counted(len(ids), "note"), "bold")
 
         async def promote(tier: Tier) -> None:
-            await self._change(partial(self.desk.store.notes.promote, self.take(ids), tier), lifetime)
+            await self._change("Changing the tier", partial(self.desk.store.notes.promote, tier=tier), ids, lifetime)
 
         async def confirm() -> None:
             warning = plain("A permanent note cannot be edited, or given another tier. It can be forgotten or erased.")
@@ -127,30 +127,34 @@ class MemoriesPane(Browser):
     async def action_move(self) -> None:
         store = self.desk.store
         require_active(self.current().id, self.current().state)
-        # The notes are settled now: the list may change while the picker is open.
-        ids = self.chosen()
+        ids = await self._own()  # now, since the list may change while the picker is open
 
         async def move(name: str) -> None:
-            await self.desk.change(partial(store.notes.move, self.take(ids), name), partial(lifetime, self.desk))
+            await self._change("Moving", lambda ids: store.notes.move(ids, name), ids, lifetime)
 
         async def ask(name: str) -> None:
-            encrypted = {each.name for each in store.channels.all() if each.encrypted}
-            notes = await self.desk.read(partial(store.notes.many, ids)) if is_encrypted(self.desk, name) else []
-            if clear := [note.id for note in notes if note.channel not in encrypted]:
-                sourced = len(clear) > _LOOKED_AT or any(store.notes.detail(each).sources for each in clear)
-                what, more = counted(len(clear), "note"), [SOURCES_STAY] * sourced
-                await ask_to_encrypt(self.desk, what, f"Move to {name}", partial(move, name), *more)
-            else:
+            encrypted, sealing = (
+                {each.name for each in store.channels.all() if each.encrypted},
+                is_encrypted(self.desk, name),
+            )
+            notes = await self.desk.read(partial(store.notes.many, ids)) if encrypted else []
+            crossing = [note for note in notes if (note.channel in encrypted) != sealing]
+            question = self.desk, counted(len(crossing), "note"), f"Move to {name}", partial(move, name)
+            if not crossing:
                 await move(name)
+            elif sealing:
+                await ask_to_encrypt(*question, *[SOURCES_STAY] * any(note.sources for note in crossing))
+            else:
+                await ask_to_decrypt(*question)
 
         await channel_picker(self.desk, f"Move {counted(len(ids), 'note')} to", ask).open()
 
     async def action_erase(self) -> None:
-        store, ids = self.desk.store, self.chosen()
+        store, ids = self.desk.store, await self._own()
         plan = await self.desk.read(partial(store.eraser.plan, ids))
 
         async def erase(with_sources: bool) -> None:
-            await self.desk.erase(self.take(ids), with_sources)
+            await wait_for(self.desk, "Erasing", partial(self.desk.erase, self.take(ids), with_sources))
 
         quoted = [plain(shorten(note.text, 200), "bold") for note in store.notes.many(ids[:1]) if len(ids) == 1]
         warning = f"This removes the text from the store, its history and its backups{plan.stays}. It cannot be undone."
@@ -187,11 +191,12 @@ class MemoriesPane(Browser):
 
     async def action_archive_channel(self) -> None:
         channel, channels = self._channel(), self.desk.store.channels
-        await self.desk.change(partial(channels.restore if channel.archived else channels.archive, channel.name))
-        self.post_message(self.HintsChanged())
+        doing, work = ("Restoring", channels.restore) if channel.archived else ("Archiving", channels.archive)
+        await wait_for(self.desk, doing, partial(self.desk.change, partial(work, channel.name)))
 
     async def action_clear_channel(self) -> None:
-        await self.desk.change(partial(self.desk.store.channels.clear, self._channel().name))
+        clear = partial(self.desk.store.channels.clear, self._channel().name)
+        await wait_for(self.desk, "Forgetting", partial(self.desk.change, clear))
 
     def _channel(self) -> Channel:
         if self.place.channel is None:
@@ -205,9 +210,23 @@ class MemoriesPane(Browser):
             where = f"Agents ({self.desk.keymap.label('show_agents')})"
             raise MnemoError(f"note {note_id} is shared: administrators change it in {where}")
 
-    async def _change(self, work: Callable[[], Outcome], about: Callable[[Desk, Outcome], str] | None = None) -> None:
-        await self.desk.change(work, partial(about or _quote, self.desk))
-        await self.find_again()  # before the next key, which acts on the row that is then under the cursor
+    async def _own(self) -> list[int]:
+        ids = await self.desk.read(self.chosen) if self.rows.marks else self.chosen()
+        self._require_own(ids[0] if ids else self.current().id)
+        return ids
+
+    async def _change(
+        self,
+        doing: str,
+        work: Callable[[list[int]], Outcome],
+        ids: list[int],
+        about: Callable[[Desk, Outcome], str] | None = None,
+    ) -> None:
+        async def change() -> None:
+            await self.desk.change(partial(work, self.take(ids)), partial(about or _quote, self.desk))
+            await self.find_again()  # before the next key, which acts on the row that is then under the cursor
+
+        await (wait_for(self.desk, doing, change) if len(ids) > _MANY else change())
 
 
 def _quote(desk: Desk, outcome: Outcome) -> str:
