@@ -41,7 +41,8 @@ class Turn:
         watched = Watched(
             event.origin, event.conversation or Path(event.transcript or "").stem, event.transcript, keep_out
         )
-        if watched.conversation and (keep_out or event.transcript):  # on a prompt too: an interrupted reply has no stop
+        # On a prompt too, since an interrupted reply has no stop. Tool calls come many at once, and add nothing.
+        if watched.conversation and (keep_out or (event.transcript and event.step != Step.TOOL)):
             Watchlist(caller.home, caller.agent, caller.user).add(watched)
         self.leaves_work = keep_out or event.step not in (Step.PROMPT, Step.TOOL)
         store = caller.open_store()

@@ -91,9 +91,6 @@ class Conversations:
         drawn = [ref_of(note) for note in notes if not note.vouched and refs.issuperset(note.sources)]
         return [*map(conversation_ref, stored), *drawn]
 
-    def is_excluded(self, origin: str, name: str) -> bool:
-        return bool(self._db.erasure.excluded([conversation_identity(origin, name)]))
-
     def _ids(self, refs: Ids) -> list[int]:
         return list(dict.fromkeys(conversation_id(self.get(ref).ref) for ref in listed(refs)))
 

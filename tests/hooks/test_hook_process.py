@@ -1,5 +1,9 @@
 import json
+import os
+import socket
 import sqlite3
+import subprocess
+import sys
 import time
 from contextlib import closing, contextmanager
 
@@ -76,6 +80,24 @@ def test_bad_input_exits_0_and_shows_as_a_problem(store, arguments, stdin, cause
     assert hook_process(stdin, *arguments.split()) == {}
     (problem,) = store.problems()
     assert cause in problem
+
+
+def test_stdin_that_never_ends_is_given_up(store):
+    command = [sys.executable, "-m", "mnemo", "hook"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=os.environ | HURRIED) as process:
+        assert process.wait(60) == 0
+
+
+def test_with_no_model_it_recalls_by_words_in_any_locale_and_downloads_nothing(store, tmp_path):
+    store.remember("Le café ferme à 18 h")
+    with socket.create_server(("127.0.0.1", 0)) as hub:
+        online = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}", "HF_HUB_OFFLINE": "0"}
+        plain = {"HF_HUB_CACHE": str(tmp_path / "hub"), "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+        asking = event("UserPromptSubmit", prompt="le café ferme quand ?").replace("\\u00e9", "é")
+        assert "café ferme à 18 h" in context(hook_process(asking, env=PATIENT | online | plain))
+        hub.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            hub.accept()
 
 
 def test_failures_are_bounded_and_fade(home, days_pass):

@@ -130,7 +130,7 @@ def test_private_erases_what_was_stored_and_keeps_the_rest_out(store, home):
     records = [{"conversation": "talk", "text": "The surprise is a xylophone"}]
     import_records(store, records)
     assert "Erase 1 message" in do(store, "@memory:private", conversation=("plain", "talk")).question
-    assert not store.conversations.is_excluded("plain", "talk")
+    assert store.assistant(app="plain", conversation="talk").why_off() is None
     do(store, "@memory:private", conversation=("plain", "talk"), confirmed=True)
     assert import_records(store, [*records, {"conversation": "talk", "text": "A blue xylophone"}]).messages == 0
     assert files_holding(home, "xylophone") == []

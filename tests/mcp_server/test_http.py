@@ -147,5 +147,6 @@ def test_the_token_commands(home):
     assert (made["agent"], made["user"], made["guest"]) == ("coder", "ana", "gina")
     assert files_holding(home, made.pop("token")) == []
     assert run_json("tokens", "list", "--all") == [made]
+    run_json("--user", "bob", "tokens", "create")
     assert run("--user", "bob", "tokens", "revoke", made["id"]).stderr == "mnemo: no token has the id 1\n"
     assert run("--user", "ana", "tokens", "revoke", made["id"]).stdout == "Revoked token 1\n"
