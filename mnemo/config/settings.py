@@ -1,7 +1,6 @@
 """config.toml. To add a setting, add a field: its type says what it takes, and the app's form shows its help."""
 
 import re
-import tomllib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, get_args, get_origin
@@ -104,6 +103,10 @@ def from_text(name: str, typed: str) -> object:
 
 
 def parse_settings(path: Path, text: str) -> Settings:
+    if not text:
+        return Settings()
+    import tomllib  # slow to import, and many homes have no such file
+
     try:
         values = {name.lower(): value for name, value in tomllib.loads(text).items()}
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -43,10 +43,10 @@ class Recorder(ScopedTables):
         if sealed:
             changed += self._update(table, sealed, self._sealing.sealed(table, values))
         if changed and "channel" in values:
-            self._sealing.settle(table, changed)
+            self._sealing.settle(table, ids)
         if changed and "encrypted" in values:
             self._sealing.settle_all()
-        return len(changed)
+        return changed
 
     def set_each(self, field: Any, values: Mapping[int, object]) -> None:
         """Gives each row a value of its own, in a field that is never encrypted."""
@@ -71,15 +71,15 @@ class Recorder(ScopedTables):
             self._sql.run(Change.update(summary=summary).where(Change.id == self.id))
         return model.Outcome(summary, self.id, tuple(notes))
 
-    def _update(self, table: Any, ids: Iterable[int], values: Mapping[str, object]) -> list[int]:
+    def _update(self, table: Any, ids: set[int], values: Mapping[str, object]) -> int:
         differs = {name: Expression(getattr(table, name), "IS NOT", value) for name, value in values.items()}
-        changed = self._sql.column(table.select(table.id).where(among(table.id, ids), reduce(or_, differs.values())))
-        if changed:
-            chosen = among(table.id, changed)
-            for name, test in differs.items():
-                self._keep(table, name, getattr(table, name), chosen & test)
-            self._sql.run(table.update(**values).where(chosen))
-        return changed
+        chosen = among(table.id, ids)
+        changing = chosen & reduce(or_, differs.values())
+        if not (ids and self._sql.rows(table.select(table.id).where(changing).limit(1))):
+            return 0
+        for name, test in differs.items():
+            self._keep(table, name, getattr(table, name), chosen & test)
+        return self._sql.run(table.update(**values).where(changing)).rowcount
 
     def _keep(self, table: Any, field: str, value: Any, where: Any) -> None:
         if self._entry is None:

@@ -12,6 +12,7 @@ from mnemo.core.model import Channel, Outcome, Privacy, State, Strategy, Tier
 from mnemo.core.retention import longest, parse_retention
 from mnemo.db.database import Database
 from mnemo.db.journal import Recorder
+from mnemo.db.overlaps import Overlaps
 from mnemo.gate import clean
 from mnemo.gate.routing import Router
 from mnemo.memory.overlap import Conflict, Overlap, find_overlap
@@ -46,6 +47,10 @@ class MergePreview:
     hidden: list[str]  # and the other way round
     encrypted: bool
 
+    @property
+    def channels(self) -> list[Channel]:
+        return [self.existing, *self.sources] if self.existing else self.sources
+
 
 class Merger:
     def __init__(self, db: Database, file: ChannelFile) -> None:
@@ -58,27 +63,28 @@ class Merger:
     def apply(self, request: MergeRequest) -> Outcome:
         db = self._db
         with db.roomy(), self._file.mirroring(), db.journal.record() as change:
-            plan, overlap = self._plan(request)
+            keeps_all = choose(Strategy, request.strategy) == Strategy.KEEP_ALL and not request.keep
+            plan, overlap = self._plan(request, compare=not keeps_all)
             settings: dict[str, Any] = {
                 "keywords": plan.keywords,
                 "retention_days": plan.retention_days,
                 "privacy": plan.privacy,
             }
-            settings |= _cautious([plan.existing, *plan.sources] if plan.existing else plan.sources)
+            settings |= _cautious(plan.channels)
             if plan.existing:
                 target = plan.existing.id
                 db.channels.update(change, [target], archived=False, merged_into=None, **settings)
             else:
                 target = db.channels.add(change, name=plan.into, **settings)
             sources = [channel.id for channel in plan.sources]
-            self._archive_overlap(change, overlap)
+            self._archive_overlap(change, overlap, target)
             # Forgotten and archived notes move too, so that restoring one later does not reopen its old channel.
             db.notes.update(change, db.notes.in_channels(sources), channel=target)
             db.conversations.update(change, db.conversations.in_channels(sources), channel=target)
             db.channels.update(change, sources, archived=True, merged_into=target)
             return change.finish(f"Merged {', '.join(channel.name for channel in plan.sources)} into {plan.into}")
 
-    def _plan(self, request: MergeRequest) -> tuple[MergePreview, Overlap]:
+    def _plan(self, request: MergeRequest, compare: bool = True) -> tuple[MergePreview, Overlap]:
         strategy = choose(Strategy, request.strategy)
         sources, into, existing = self._channels(request)
         channels = [existing, *sources] if existing else sources
@@ -86,7 +92,8 @@ class Merger:
             if channel.encrypted and not self._db.unlocked:
                 raise LockedError(f"channel {channel.name}")
         ids = [channel.id for channel in channels]
-        overlap = find_overlap(self._db.notes.sharing_text_or_key(ids), strategy, request.keep)
+        alike = self._db.notes.outlines(self._db.tables(Overlaps).among(ids)) if compare else []
+        overlap = find_overlap(alike, strategy, request.keep)
 
         safe_days = longest(channel.retention_days for channel in channels)
         days = safe_days if request.retention is None else parse_retention(request.retention)
@@ -125,7 +132,7 @@ class Merger:
                 raise MnemoError(f"channel {channel.name} is archived: restore it first")
         return sources, into, router.find(into)
 
-    def _archive_overlap(self, change: Recorder, overlap: Overlap) -> None:
+    def _archive_overlap(self, change: Recorder, overlap: Overlap, target: int) -> None:
         """A note that stays takes over the pin and the lifetime of those that give way, and a duplicate's sources."""
         notes = self._db.notes
         kept_for = {dropped.id: kept.id for dropped, kept in overlap.duplicates}
@@ -147,7 +154,8 @@ class Merger:
             (overlap.duplicates, "a duplicate in a merge"),
             (overlap.replaced, "replaced in a merge"),
         ]:
-            notes.update(change, [dropped.id for dropped, _ in pairs], state=State.ARCHIVED, state_reason=reason)
+            ids = [dropped.id for dropped, _ in pairs]
+            notes.update(change, ids, state=State.ARCHIVED, state_reason=reason, channel=target)
 
 
 def _cautious(channels: Sequence[Channel]) -> dict[str, Any]:

@@ -6,10 +6,9 @@ from mnemo.memory.merge import MergePreview
 
 
 def facts(plan: MergePreview) -> list[tuple[str, str]]:
-    channels = [plan.existing, *plan.sources] if plan.existing else plan.sources
     settled = sum(conflict.keep is not None for conflict in plan.conflicts)
     target = counted(plan.existing.notes, "note") if plan.existing else "new"
-    were_kept = ", ".join(f"{channel.name} {spell_retention(channel.retention_days)}" for channel in channels)
+    were_kept = ", ".join(f"{channel.name} {spell_retention(channel.retention_days)}" for channel in plan.channels)
     return [
         ("from", ", ".join(f"{channel.name} ({counted(channel.notes, 'note')})" for channel in plan.sources)),
         ("into", f"{plan.into} ({target})"),
@@ -35,10 +34,9 @@ def warnings(plan: MergePreview) -> list[str]:
         found.append(f"{counted(plan.shortened, 'note')} will expire sooner.")
     if plan.exposed:
         found.append(f"What is in {', '.join(plan.exposed)} will no longer be private.")
-    channels = [plan.existing, *plan.sources] if plan.existing else plan.sources
-    if len({channel.backup for channel in channels}) > 1:
+    if len({channel.backup for channel in plan.channels}) > 1:
         found.append(f"One of these channels is left out of backups, so all of {plan.into} will be.")
-    if plan.encrypted and not all(channel.encrypted for channel in channels):
+    if plan.encrypted and not all(channel.encrypted for channel in plan.channels):
         found.append(
             "Encrypting the rest drops the proposals about it and replaces the backups; undo cannot restore those."
         )

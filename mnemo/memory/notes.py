@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from mnemo.core.choices import choose
 from mnemo.core.errors import EditedMeanwhileError, HeldForReviewError, MnemoError
@@ -11,15 +12,16 @@ from mnemo.core.retention import SOON_DAYS, spell_retention
 from mnemo.core.text import counted, shorten
 from mnemo.db.database import Database
 from mnemo.db.notes import Outline
-from mnemo.db.publications import Publication, Publications
 from mnemo.gate import clean
-from mnemo.gate.drafts import Draft, draft
-from mnemo.gate.notes import NoteGate
 from mnemo.gate.policy import Policy
 from mnemo.gate.projects import find_project
 from mnemo.gate.routing import Origin, Router
 from mnemo.gate.topics import guess_topic
-from mnemo.memory.published import what_stays
+from mnemo.memory.published import publications, what_stays
+
+if TYPE_CHECKING:  # the gate loads with the first write, which keeps commands that only read quick
+    from mnemo.db.publications import Publication
+    from mnemo.gate.drafts import Draft
 
 HISTORY_LENGTH = 20
 SOURCES_SHOWN = 5
@@ -32,7 +34,7 @@ class NoteDetail:
     sources_gone: int
     revisions: list[Revision]
     changes: list[Change]
-    onchain: list[Publication]
+    onchain: list["Publication"]
 
 
 class Notes:
@@ -75,7 +77,7 @@ class Notes:
                 sources_gone=len(note.sources) - len(present),
                 revisions=self._db.notes.revisions(note.id),
                 changes=self._db.journal.of_note(note.id, HISTORY_LENGTH),
-                onchain=self._db.tables(Publications).of_notes([note.id]),
+                onchain=publications(self._db, [note.id]),
             )
 
     def save(
@@ -92,6 +94,8 @@ class Notes:
         folder: str | None = None,
     ) -> Outcome:
         """`sources` are the refs of the messages that it rests on. `app` and `folder` say where it was written."""
+        from mnemo.gate.drafts import draft
+
         note = draft(text, key=key, topic=topic, channel=channel, tier=choose(Tier, tier) if tier else None, pinned=pin)
         return save_note(self._db, note, Author.PERSON, sources, Origin(app, find_project(folder)))
 
@@ -108,6 +112,8 @@ class Notes:
 
         With `revision`, a new text is refused if the note has been reworded since that revision was read.
         """
+        from mnemo.gate.notes import NoteGate
+
         with self._db.journal.record() as change:
             note = self.get(note_id)
             require_active(note.id, note.state)
@@ -217,9 +223,11 @@ class Notes:
 
 
 def save_note(
-    db: Database, note: Draft, author: Author, sources: Ids, origin: Origin, revises: Note | None = None
+    db: Database, note: "Draft", author: Author, sources: Ids, origin: Origin, revises: Note | None = None
 ) -> Outcome:
     """Raises HeldForReviewError once a note that needs a person is safely in the queue."""
+    from mnemo.gate.notes import NoteGate
+
     with db.journal.record() as change:
         cited, gate = find_messages(db, sources), NoteGate(db, change, origin)
         route = gate.route(replace(note, channel=revises.channel) if revises else note, cited)

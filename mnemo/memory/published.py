@@ -1,16 +1,27 @@
 """What a note has on a chain, in words. It needs neither the `algorand` extra nor a node."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from mnemo.core import phrases
 from mnemo.core.text import counted
 from mnemo.db.database import Database
-from mnemo.db.publications import Publication, Publications, Standing
+
+if TYPE_CHECKING:
+    from mnemo.db.publications import Publication
 
 _ASSETS_NAMED = 5
 
 
-def describe(publication: Publication) -> str:
+def publications(db: Database, notes: Iterable[int]) -> list["Publication"]:
+    from mnemo.db.publications import Publications
+
+    return db.tables(Publications).of_notes(notes)
+
+
+def describe(publication: "Publication") -> str:
+    from mnemo.db.publications import Standing
+
     when = phrases.local_time(publication.time)
     place = f"transaction {publication.transaction}" if publication.permanent else f"asset {publication.asset}"
     return {
@@ -23,8 +34,9 @@ def describe(publication: Publication) -> str:
 
 def what_stays(db: Database, notes: Iterable[int]) -> str:
     """The end of a summary about forgetting or erasing notes; empty if none was published. It quotes no key."""
-    found = db.tables(Publications).of_notes(notes)
-    if not found:
+    from mnemo.db.publications import Standing
+
+    if not (found := publications(db, notes)):
         return ""
     published = {each.note for each in found}
     whose = f"note {found[0].note}" if len(published) == 1 else counted(len(published), "note")

@@ -1,7 +1,6 @@
 """The key of the encrypted channels: making it, unlocking it and locking it again."""
 
 import os
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -54,6 +53,8 @@ class Vault:
 
     def set_up(self, passphrase: str | None) -> Outcome:
         """Makes the key, or changes its passphrase. With None, a random one is kept in the system keyring alone."""
+        import secrets
+
         from mnemo.db.cipher import Cipher
 
         db = self._db
