@@ -51,7 +51,7 @@ def parse_profile(text: str, mode: Mode, now: datetime) -> Profile:
     shown: set[int] = set()
     for schema in mode.sections:
         sheet = Sheet(page, schema, now)
-        sections.append(Section(schema.name, sheet.columns, _rows(sheet), schema.cap, schema.ttl))
+        sections.append(Section(schema.name, sheet.columns, _rows(sheet, enumerate(sheet.records)), schema.cap, schema.ttl))
         for table in sheet.tables:
             shown.update((table.start, table.start + 1), table.rows)
         for lines in sheet.sections:
@@ -102,12 +102,12 @@ def upsert_rows(
         if not key and (not indices or key_column in values):
             raise MnemoError(f"an entry in {sheet.schema.name} needs a {key_column} that is not empty")
         if not indices and key not in by_key:
-            by_key[key] = Record({}, key)
+            by_key[key] = Record((), key)
             records.append(by_key[key])
         record = _at(sheet, indices[position]) if indices else by_key[key]
         edits.setdefault(record, {}).update(values | {SINCE: local_time(now)})
     _refuse_duplicates(sheet, edits)
-    return _saved(text, sheet, _within_cap(records, edits, sheet.schema.cap), edits, now)
+    return _saved(text, sheet, _within_cap(sheet, records, edits), edits, now)
 
 
 def remove_rows(
@@ -131,7 +131,7 @@ def find_rows(
 ) -> list[Row]:
     sheet = Sheet(Page(text), mode.section(section), now)
     chosen = _chosen(sheet, keys, indices)
-    return [_row(index, record, sheet.columns) for index, record in enumerate(sheet.records) if record in chosen]
+    return _rows(sheet, [(index, record) for index, record in enumerate(sheet.records) if record in chosen])
 
 
 def _chosen(sheet: Sheet, keys: Sequence[str] | None, indices: Sequence[int] | None) -> set[Record]:
@@ -181,12 +181,12 @@ def _saved(text: str, sheet: Sheet, records: list[Record], edits: dict[Record, d
     return new
 
 
-def _within_cap(records: list[Record], edits: dict[Record, dict[str, str]], cap: int | None) -> list[Record]:
+def _within_cap(sheet: Sheet, records: list[Record], edits: dict[Record, dict[str, str]]) -> list[Record]:
     """Over the cap, the oldest rows go. Protected rows are outside it."""
-    if cap is None:
+    if (cap := sheet.schema.cap) is None:
         return records
     oldest_first = sorted(
-        (record for record in records if not record.protected),
+        (record for record in records if not sheet.protects(record)),
         key=lambda record: (record in edits, record.since.timestamp() if record.since else float("-inf")),
     )
     evicted = set(oldest_first[:-cap])
@@ -217,15 +217,14 @@ def _read_entry(sheet: Sheet, entry: Mapping[str, str]) -> dict[str, str]:
     return values
 
 
-def _rows(sheet: Sheet) -> list[Row]:
-    return [_row(index, record, sheet.columns) for index, record in enumerate(sheet.records)]
-
-
-def _row(index: int, record: Record, columns: tuple[str, ...]) -> Row:
-    values = record.cells
-    if tuple(values) != columns:
-        values = {column: values.get(column, "") for column in columns}
-    return Row(index, values, record.since, record.expires, record.at + 1, record.protected)
+def _rows(sheet: Sheet, records: Iterable[tuple[int, Record]]) -> list[Row]:
+    columns, protected, rows = sheet.columns, sheet.page.protected, []
+    for index, record in records:
+        values = record.cells
+        if tuple(values) != columns:
+            values = {column: values.get(column, "") for column in columns}
+        rows.append(Row(index, values, record.since, record.expires, record.at + 1, record.at in protected))
+    return rows
 
 
 def _at(sheet: Sheet, index: int) -> Record:

@@ -1,6 +1,5 @@
 """One section of USER.md, as rows tied to their lines."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,13 +15,16 @@ MAX_COLUMNS = 32  # every row has a value for each, so with no limit the time wo
 
 @dataclass(eq=False, slots=True)
 class Record:
-    cells: dict[str, str]
+    values: tuple[str, ...]  # one for each column of its table
     key: str  # in lower case
     table: Table | None = None  # None for a row that is not written yet
     at: int = 0
-    protected: bool = False
     since: datetime | None = None
     expires: datetime | None = None
+
+    @property
+    def cells(self) -> dict[str, str]:
+        return dict(zip(self.table.header, self.values)) if self.table else {}  # noqa: B905
 
 
 class Sheet:
@@ -39,6 +41,9 @@ class Sheet:
         self._written = [record for table in self.tables for record in self._read(table)]
         self.records = [record for record in self._written if not record.expires or record.expires >= now]
 
+    def protects(self, record: Record) -> bool:
+        return record.table is not None and record.at in self.page.protected
+
     def changes(self, records: list[Record], edits: dict[Record, dict[str, str]]) -> list[Change]:
         """What makes `records` the section's rows, with the given new values in their cells."""
         changes = [Change(record.at, record.at + 1, []) for record in set(self._written).difference(records)]
@@ -48,11 +53,11 @@ class Sheet:
         if self.tables and self.tables[-1].rows and gap <= self.tables[-1].rows[-1]:  # new rows do not come last
             records = sorted(records, key=lambda record: record.at if record.table else gap - 0.5)
         for index, record in enumerate(records):
-            if record.table and NUMBER not in record.cells and record not in edits:
+            if record.table and NUMBER not in record.table.header and record not in edits:
                 continue
             values = dict(edits.get(record, {}))
             # Yachiyo's agent picks a row by this number, so a stale one would make it change the wrong row.
-            if not record.protected and record.cells.get(NUMBER) != str(index):
+            if not self.protects(record) and record.cells.get(NUMBER) != str(index):
                 values[NUMBER] = str(index)
             if not record.table:
                 self._check_room(self.tables[-1] if self.tables else None, values)
@@ -97,30 +102,41 @@ class Sheet:
                 raise MnemoError(f"line {table.start + 1}: the {self.schema.name} table needs the columns {wanted}")
         return own
 
-    def _read(self, table: Table) -> Iterator[Record]:
-        header, lines, protected = table.header, self.page.lines, self.page.protected
-        width, key_column = len(header), self.schema.columns[0]
-        for at in table.rows:
-            values = read_cells(lines[at])
-            cells = dict(zip(header, values))  # noqa: B905  (a keyword doubles the time that zip takes)
-            if len(values) > width and any(values[width:]):
-                raise MnemoError(
-                    f"line {at + 1}: more cells than the {width} columns; write a pipe in a value as &#124;"
-                )
-            if len(values) < width and cells.get(NUMBER, "").strip("0123456789"):
-                raise MnemoError(f"line {at + 1}: this row lacks its {NUMBER} cell")
-            if any(values):
-                record = Record(cells, cells.get(key_column, "").lower(), table, at, at in protected)
-                yield self._dated(record) if cells.get(SINCE) else record
+    def _read(self, table: Table) -> list[Record]:
+        """A file can hold tens of thousands of rows, so the usual one takes as few steps as can be."""
+        header, rows = table.header, [read_cells(self.page.lines[at]) for at in table.rows]
+        width, key_at = len(header), header.index(self.schema.columns[0])
+        for place in [place for place, values in enumerate(rows) if len(values) != width]:
+            rows[place] = _fitted(rows[place], header, table.rows[place] + 1)
+        records = [
+            Record(values, values[key_at].lower(), table, at)
+            for values, at in zip(rows, table.rows, strict=True)
+            if any(values)
+        ]
+        if SINCE in header:
+            since_at = header.index(SINCE)
+            for record in records:
+                if record.values[since_at]:
+                    self._date(record, record.values[since_at])
+        return records
 
-    def _dated(self, record: Record) -> Record:
+    def _date(self, record: Record, since: str) -> None:
         with suppress(ValueError, OverflowError, OSError):  # a row with no readable time never expires
-            record.since = datetime.fromisoformat(record.cells[SINCE]).astimezone()
-            if self.schema.ttl and not record.protected:
+            record.since = datetime.fromisoformat(since).astimezone()
+            if self.schema.ttl and not self.protects(record):
                 record.expires = record.since + self.schema.ttl
-        return record
 
     def _check_room(self, table: Table | None, values: dict[str, str]) -> None:
         for name, value in values.items():
             if table and value and name not in table.header and name not in (NUMBER, SINCE):
                 raise MnemoError(f"line {table.start + 1}: add a {name} column to this table first")
+
+
+def _fitted(values: tuple[str, ...], header: list[str], line: int) -> tuple[str, ...]:
+    """One value for each column."""
+    if any(values[len(header) :]):
+        raise MnemoError(f"line {line}: more cells than the {len(header)} columns; write a pipe in a value as &#124;")
+    fitted = (values + ("",) * len(header))[: len(header)]
+    if len(values) < len(header) and NUMBER in header and fitted[header.index(NUMBER)].strip("0123456789"):
+        raise MnemoError(f"line {line}: this row lacks its {NUMBER} cell")
+    return fitted

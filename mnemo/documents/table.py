@@ -34,7 +34,7 @@ def find_tables(page: Page, section: range) -> list[Table]:
         if at != after_table and at + 1 in section and _is_separator(page.structure[at + 1]):
             if tables:
                 tables[-1].limit = at
-            tables.append(Table(at, section.stop, read_cells(line)))
+            tables.append(Table(at, section.stop, list(read_cells(line))))
             after_table = at + 2
         elif line[0] == "|" or (at == after_table and page.structure[tables[-1].start][0] != "|"):
             if not tables:
@@ -44,10 +44,10 @@ def find_tables(page: Page, section: range) -> list[Table]:
     return tables
 
 
-def read_cells(line: str) -> list[str]:
+def read_cells(line: str) -> tuple[str, ...]:
     if "\\" in line or "&" in line or "<" in line:
-        return [SPELT.sub(lambda match: MEANINGS.get(match[0], "\n"), cell.strip()) for cell in _split(line)[1]]
-    return [*map(str.strip, line.strip().removeprefix("|").removesuffix("|").split("|"))]
+        return tuple(SPELT.sub(lambda match: MEANINGS.get(match[0], "\n"), cell.strip()) for cell in _split(line)[1])
+    return tuple(map(str.strip, line.strip().removeprefix("|").removesuffix("|").split("|")))
 
 
 def new_table(header: list[str]) -> list[str]:
