@@ -346,7 +346,7 @@ class Store:
         """What a person should mend, short of damage."""
         from mnemo.config import hook_failures
 
-        files = filter(None, [self.channels.file.problem, self.vault.status().problem])
+        files = filter(None, [self.channels.file.problem, self.vault.status().problem, self._db.purge_problem()])
         return [*files, *self.documents.problems(), *self.jobs.failures(), *hook_failures.recent(self.home)]
 
     def maintain(

@@ -91,7 +91,7 @@ class ChannelFile:
 
         self._read()  # never write over a file that we do not understand
         was = stamp(self.path)
-        editor = Editor(self.path, read_text(self.path) if was else "")
+        editor = Editor(self.path, before := read_text(self.path) if was else "")
         for old, new in changed:
             if old and new and old.name != new.name:
                 editor.rename(old.name, new.name)
@@ -105,6 +105,9 @@ class ChannelFile:
         if not replace_text(self.path, editor.text(), keep_mode=True, only_if=lambda: stamp(self.path) == was):
             raise MnemoError(f"{self.path} was saved by another program just now: try again")
         now = self._stamp()
+        self._db.on_rollback(
+            lambda: replace_text(self.path, before, keep_mode=True, only_if=lambda: self._stamp() == now)
+        )
         self._apply(self._read(), now)
 
 

@@ -15,6 +15,7 @@ from mnemo.core.errors import MnemoError
 from mnemo.core.text import UNPRINTABLE, one_line, printable, shorten
 
 RICH_ROWS = 500  # Rich takes a second for a thousand rows, so longer tables are printed as plain lines
+_PROGRESS_WIDTH = 70
 
 
 def say(message: str) -> None:
@@ -80,7 +81,7 @@ def _show_rich_table(headings: Sequence[str], cells: list[list[str]]) -> None:
 def show_progress(progress: str) -> None:
     """A line on a terminal that says how far long work is. Each replaces the one before, and "" removes it."""
     if sys.stderr.isatty():
-        click.echo(f"\r\x1b[K{printable(shorten(progress, 70))}", err=True, nl=False)
+        click.echo(f"\r{printable(shorten(progress, _PROGRESS_WIDTH)):{_PROGRESS_WIDTH}}\r", err=True, nl=False)
 
 
 @contextmanager

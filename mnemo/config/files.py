@@ -2,12 +2,15 @@
 
 import os
 import stat
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from mnemo.core.errors import MnemoError, StorageError
 
 MAX_BYTES = 1_000_000
+_WAITS = (0.01, 0.05, 0.2)  # seconds
 
 
 def read_text(path: Path) -> str:
@@ -51,9 +54,10 @@ def replace_text(path: Path, text: str, *, keep_mode: bool = False, only_if: Cal
                 os.fsync(file.fileno())
             if keep_mode and target.exists():
                 draft.chmod(stat.S_IMODE(target.stat().st_mode))
-            if not only_if():
-                return False
-            draft.replace(target)
-            return True
+            for wait in _WAITS:
+                with suppress(PermissionError):  # on Windows, for as long as any program is reading the file
+                    return only_if() and bool(draft.replace(target))
+                time.sleep(wait)
+            return only_if() and bool(draft.replace(target))
     except OSError as error:
         raise StorageError(f"cannot write {path}: {error.strerror}") from None

@@ -1,5 +1,6 @@
 """Copies of the store, in `backups/` beside it."""
 
+import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,7 +12,9 @@ from mnemo.core.errors import StorageError
 from mnemo.db.connection import Connection
 
 DAILY = "daily"
-_SLACK = 60_000
+PARTIAL = "mnemo-partial-"  # starts the name of a folder in which a copy is being made
+_SLACK = 60_000  # milliseconds
+_HOUR = 3_600  # seconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +40,9 @@ def list_backups(database: Path) -> list[Backup]:
     found = []
     for path in folder_of(database).glob("mnemo-*.db"):
         with suppress(ValueError, FileNotFoundError):  # not named by mnemo, or just rotated away
-            time = datetime.strptime(f"{path.name[:21]}Z", "mnemo-%Y%m%d-%H%M%S%z")
-            is_past = clock.from_datetime(time) <= clock.now() + _SLACK
-            found.append(((is_past, time, path.stat().st_mtime_ns), Backup(path.name, time, path.stat().st_size)))
+            made = datetime.strptime(f"{path.name[:21]}Z", "mnemo-%Y%m%d-%H%M%S%z")
+            is_past = clock.from_datetime(made) <= clock.now() + _SLACK
+            found.append(((is_past, made, path.stat().st_mtime_ns), Backup(path.name, made, path.stat().st_size)))
     return [backup for _, backup in sorted(found, key=lambda each: each[0], reverse=True)]
 
 
@@ -51,7 +54,7 @@ def back_up(sql: Connection, label: str, whole: bool = False) -> Path:
         path = new_path(sql.path, label)
         with (
             sql.doing("making a backup"),
-            tempfile.TemporaryDirectory(prefix="mnemo-partial-", dir=path.parent) as folder,
+            tempfile.TemporaryDirectory(prefix=PARTIAL, dir=path.parent) as folder,
         ):
             partial = Path(folder, "mnemo.db")  # a copy gets its real name only once it is whole
             partial.touch(mode=0o600)
@@ -66,22 +69,30 @@ def back_up(sql: Connection, label: str, whole: bool = False) -> Path:
 
 
 def rotate(database: Path, label: str, keep: int) -> None:
-    for backup in [each for each in list_backups(database) if each.name.endswith(f"-{label}.db")][keep:]:
-        (folder_of(database) / backup.name).unlink(missing_ok=True)
+    """It also removes what a backup that was cut short has left."""
+    folder = folder_of(database)
+    old = [folder / each.name for each in list_backups(database) if each.name.endswith(f"-{label}.db")][keep:]
+    with suppress(OSError):  # Windows keeps a file that is open, and then the next rotation takes it
+        _remove([*old, *(each for each in folder.glob(f"{PARTIAL}*") if each.stat().st_mtime < time.time() - _HOUR)])
 
 
 def replace_backups(sql: Connection) -> None:
     """Swaps all backups, unfinished ones too, for one of the store as it is now."""
-    import shutil
-
     old = list(folder_of(sql.path).glob("mnemo-*"))
-    for backup in old:
-        if backup.is_dir():
-            shutil.rmtree(backup, ignore_errors=True)
-        else:
-            backup.unlink(missing_ok=True)
+    try:
+        _remove(old)
+    except OSError as error:
+        raise StorageError(f"{error.filename} cannot be removed: {error.strerror}") from None
     if old:
         back_up(sql, DAILY)
+
+
+def _remove(paths: list[Path]) -> None:
+    import shutil
+
+    for path in paths:
+        with suppress(FileNotFoundError):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def _trim(copy: Connection) -> None:

@@ -1,7 +1,6 @@
-"""One SQLite file: running queries, transactions, and what its failures mean to a person."""
+"""One SQLite file: running queries and transactions."""
 
 import json
-import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -12,61 +11,26 @@ from typing import TYPE_CHECKING, Any
 
 import peewee
 
-from mnemo.core.errors import StorageError
+from mnemo.core.errors import MnemoError, StorageError
+from mnemo.db.sqlite import Sqlite
 
 if TYPE_CHECKING:
     from mnemo.db.cipher import Cipher
 
-LOCK_WAIT_SECONDS = 120
 _BRIEF_WAIT_MILLISECONDS = 100
+_STEPS_BETWEEN_LOOKS = 1_000_000
 _MAX_PARAMETERS = 30_000
 _CACHE_KIB, _LARGE_CACHE_KIB = 16_000, 96_000
 
-_CAUSES = {
-    "SQLITE_FULL": "the disk that holds {path} is full",
-    "SQLITE_IOERR": "the disk refused to read or write {path} (is it full?)",
-    "SQLITE_READONLY": "{path} is read-only",
-    "SQLITE_CANTOPEN": "cannot open {path}: check that its folder can be written to",
-    "SQLITE_BUSY": "another program keeps {path} locked",
-    "SQLITE_CORRUPT": "{path} is damaged; `mnemo restore` brings back a backup",
-    "SQLITE_NOTADB": "{path} is damaged, or is not a mnemo store; `mnemo restore` brings back a backup",
-}
-
 Query = Any  # a Peewee query, or SQL text
 Row = tuple[Any, ...]
-
-
-class _Sqlite(peewee.SqliteDatabase):
-    cramped = False  # a connection was opened for reading only, since the disk had no room
-
-    def _connect(self) -> sqlite3.Connection:
-        """Even a reader makes an index of the WAL in a file. With no room for that, it keeps the index in memory."""
-        try:
-            return self._open(self.database)
-        except sqlite3.OperationalError as error:
-            if not error.sqlite_errorname.startswith(("SQLITE_IOERR_SHM", "SQLITE_FULL")):
-                raise
-        self.cramped = True
-        return self._open(f"{self.database}?readonly_shm=1")
-
-    def _open(self, uri: str) -> sqlite3.Connection:
-        connection = sqlite3.connect(uri, LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
-        try:
-            self._add_conn_hooks(connection)  # type: ignore[attr-defined]
-        except BaseException:
-            connection.close()
-            raise
-        return connection
-
-    def rollback(self) -> None:
-        # On a full disk SQLite has rolled back already, and a second try would hide the real error.
-        self.connection().rollback()
 
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
         self.catching_up = False
         self.after_commit: list[Callable[[], object]] = []
+        self.on_rollback: list[Callable[[], object]] = []
 
 
 class Connection:
@@ -74,16 +38,8 @@ class Connection:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        # WAL needs to make files beside the store. Where it cannot, and none are left over, reading still works.
-        frozen = not os.access(path.parent, os.W_OK) and not path.with_name(f"{path.name}-wal").exists()
-        self._sqlite = _Sqlite(
-            path.absolute().as_uri() + ("?immutable=1" if frozen else ""),
-            pragmas={
-                "foreign_keys": 1,
-                "secure_delete": 1,
-                "cache_size": -_CACHE_KIB,
-                "journal_size_limit": 16_000_000,
-            },
+        self._sqlite = Sqlite(
+            path, foreign_keys=1, secure_delete=1, cache_size=-_CACHE_KIB, journal_size_limit=16_000_000
         )
         self.cipher: Cipher | None = None  # None while encrypted channels are locked
         self.before_use: Callable[[], None] = lambda: None  # brings in what was changed outside the database
@@ -119,6 +75,10 @@ class Connection:
     def after_commit(self, work: Callable[[], object]) -> None:
         self._thread.after_commit.append(work)
 
+    def on_rollback(self, work: Callable[[], object]) -> None:
+        """For taking back what a transaction did to a file."""
+        self._thread.on_rollback.append(work)
+
     def close(self) -> None:
         self._sqlite.close()
 
@@ -128,21 +88,30 @@ class Connection:
         if self.refusal:
             raise StorageError(self.refusal)
         self.catch_up()
-        outermost, waiting = not self._sqlite.in_transaction(), self._thread.after_commit
-        if outermost:
-            waiting.clear()
-            if self._sqlite.cramped:  # there may be room by now
-                self.close()
-        with self.transaction():
-            self._sqlite.cramped = False
-            yield
-        while outermost and waiting:
-            waiting.pop()()
+        if self._sqlite.in_transaction():
+            with self.transaction():
+                yield
+            return
+        if self._sqlite.cramped:  # there may be room by now
+            self.close()
+        after_commit = self._thread.after_commit = []
+        on_rollback = self._thread.on_rollback = []
+        try:
+            with self.transaction():
+                self._sqlite.cramped = False
+                yield
+        except BaseException:
+            for work in reversed(on_rollback):
+                with suppress(MnemoError):
+                    work()
+            raise
+        for work in after_commit:
+            work()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """The bare transaction of `writing`, with nothing done before or after it."""
-        with self._explained(), self._sqlite.transaction("IMMEDIATE"):
+        with self._sqlite.explained(), self._sqlite.transaction("IMMEDIATE"):
             yield
 
     @contextmanager
@@ -156,10 +125,15 @@ class Connection:
 
     @contextmanager
     def doing(self, what: str) -> Iterator[None]:
+        """For long statements. Python sees Ctrl-C only while its own code runs, so SQLite calls some now and then."""
         self.tell(what)
+        with self._sqlite.explained():
+            connection = self._sqlite.connection()
+        connection.set_progress_handler(lambda: 0, _STEPS_BETWEEN_LOOKS)
         try:
             yield
         finally:
+            connection.set_progress_handler(None, 0)
             self.tell("")
 
     def write_if_free(self, work: Callable[[], object]) -> None:
@@ -176,18 +150,18 @@ class Connection:
     def reading(self) -> Iterator[None]:
         """Makes several reads see the same moment."""
         self.catch_up()
-        with self._explained(), self._sqlite.transaction():
+        with self._sqlite.explained(), self._sqlite.transaction():
             yield
 
     def run(self, query: Query, *parameters: object) -> sqlite3.Cursor:
-        with self._explained():
+        with self._sqlite.explained():
             cursor: sqlite3.Cursor = (
                 self._sqlite.execute_sql(query, parameters) if isinstance(query, str) else self._sqlite.execute(query)
             )
             return cursor
 
     def rows(self, query: Query, *parameters: object) -> list[Row]:
-        with self._explained():
+        with self._sqlite.explained():
             return self.run(query, *parameters).fetchall()
 
     def column(self, query: Query, *parameters: object) -> list[Any]:
@@ -216,32 +190,16 @@ class Connection:
 
     def copy_to(self, other: "Connection") -> None:
         """Replaces the other's contents in one transaction, which its other users then see."""
-        with other._explained():
+        with other._sqlite.explained():
             self._sqlite.connection().backup(other._sqlite.connection())
 
     def run_script(self, script: str) -> None:
         """Runs all of the script or none of it."""
-        with self._explained():
+        with self._sqlite.explained():
             try:
                 self._sqlite.connection().executescript(f"BEGIN IMMEDIATE;\n{script}\nCOMMIT;")
             finally:
                 self._sqlite.rollback()
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (peewee.DatabaseError, sqlite3.DatabaseError) as error:
-            original = error
-            while hasattr(original, "orig"):  # Peewee wraps SQLite's error, and twice while it connects
-                original = original.orig
-            code = getattr(original, "sqlite_errorname", "")
-            if self._sqlite.cramped and code.startswith("SQLITE_READONLY"):
-                raise StorageError(f"the disk that holds {self.path} is full: make room, and start again") from error
-            for prefix, cause in _CAUSES.items():
-                if code.startswith(prefix):
-                    raise StorageError(cause.format(path=self.path)) from error
-            raise
 
 
 class Prepared:

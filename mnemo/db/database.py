@@ -171,6 +171,9 @@ class Database:
     def writing(self) -> AbstractContextManager[None]:
         return self._sql.writing()
 
+    def on_rollback(self, work: Callable[[], object]) -> None:
+        self._sql.on_rollback(work)
+
     def roomy(self) -> AbstractContextManager[None]:
         return self._sql.roomy()
 
@@ -192,6 +195,9 @@ class Database:
 
     def is_purge_due(self) -> bool:
         return purge.purges_due(self._sql) > 0
+
+    def purge_problem(self) -> str | None:
+        return purge.UNFINISHED if self.is_purge_due() else None
 
     def purge(self) -> None:
         purge.purge(self._sql)

@@ -4,6 +4,8 @@ from mnemo.core.errors import StorageError
 from mnemo.db.backups import list_backups, replace_backups
 from mnemo.db.connection import Connection
 
+UNFINISHED = "erased or encrypted text may still be on the disk, until `mnemo maintain` clears it"
+
 
 def purge_after_commit(sql: Connection) -> None:
     """If the process dies first, the purge stays due."""
@@ -21,20 +23,27 @@ def purges_due(sql: Connection) -> int:
 
 
 def purge(sql: Connection) -> None:
-    from mnemo.db.scrubbing import scrub_all, scrub_all_but_messages
-
     if not (due := purges_due(sql)):
         return
     epoch = _fact(sql, "message_epoch")  # it counts every message that was ever removed or encrypted
-    with sql.doing("clearing the old text from the disk"):
-        scrub_all_but_messages(sql) if epoch == _fact(sql, "messages_scrubbed_at") else scrub_all(sql)
-        busy = sql.value("PRAGMA wal_checkpoint(TRUNCATE)")
-    replace_backups(sql)
-    if busy:
-        raise StorageError(f"the change is made, but {sql.path}-wal keeps the old text until other programs close it")
+    try:
+        _clear_files(sql, with_messages=epoch != _fact(sql, "messages_scrubbed_at"))
+    except StorageError as error:
+        raise StorageError(f"the change is made, but {error}; {UNFINISHED}") from error
     with sql.transaction():
         sql.run("INSERT OR REPLACE INTO fact VALUES ('messages_scrubbed_at', ?)", epoch)
         sql.run("UPDATE fact SET value = max(0, value - ?) WHERE name = 'purges_due'", due)
+
+
+def _clear_files(sql: Connection, with_messages: bool) -> None:
+    from mnemo.db.scrubbing import scrub_all, scrub_all_but_messages
+
+    with sql.doing("clearing the old text; if you stop this, `mnemo maintain` finishes it"):
+        scrub_all(sql) if with_messages else scrub_all_but_messages(sql)
+        busy = sql.value("PRAGMA wal_checkpoint(TRUNCATE)")
+    replace_backups(sql)
+    if busy:
+        raise StorageError(f"another program keeps {sql.path}-wal open")
 
 
 def _fact(sql: Connection, name: str) -> int:

@@ -32,7 +32,7 @@ def restore(database: Path, name: str | None, tell: Callable[[str], None]) -> tu
     """Returns the backup that was used, and where the store that it replaced is kept."""
     chosen = _choose(database, name)
     tell("checking the backup")
-    with tempfile.TemporaryDirectory(prefix="mnemo-partial-", dir=chosen.parent) as folder:
+    with tempfile.TemporaryDirectory(prefix=backups.PARTIAL, dir=chosen.parent) as folder:
         draft = Path(shutil.copy(chosen, Path(folder, database.name)))
         with closing(Connection(draft)) as copy, closing(Connection(database)) as live:
             if not _is_sound(copy):

@@ -24,8 +24,8 @@ def scrub_all(sql: Connection) -> None:
 
 def scrub_all_but_messages(sql: Connection) -> None:
     """Messages are most of a large store. Every other table is emptied, which zeroes its pages, and filled again."""
-    sql.run("PRAGMA foreign_keys = 0")
     sql.run("ATTACH '' AS aside")
+    sql.run("PRAGMA foreign_keys = 0")
     try:
         with sql.transaction():
             sql.run("DELETE FROM note_count WHERE notes = 0")
@@ -34,8 +34,8 @@ def scrub_all_but_messages(sql: Connection) -> None:
             for index in _SMALL_INDEXES:
                 sql.run(f"INSERT INTO {index} ({index}) VALUES ('rebuild')")
     finally:
-        sql.run("DETACH aside")
         sql.run("PRAGMA foreign_keys = 1")
+        sql.run("DETACH aside")
 
 
 def _refill(sql: Connection, table: str) -> None:

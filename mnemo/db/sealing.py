@@ -83,7 +83,7 @@ class Sealing(ScopedTables):
 
     def drop_proposals(self, notes: Iterable[int]) -> None:
         """The queue is not encrypted, so it keeps nothing about these notes if they are."""
-        if sealed := self.sealed_among_notes(notes):
+        if sealed := self.sealed_among(Note, notes):
             Erasure(self._sql, self._scope, bury=False).erase_proposals_about(list(sealed))
             purge_after_commit(self._sql)
 

@@ -51,7 +51,9 @@ def parse_profile(text: str, mode: Mode, now: datetime) -> Profile:
     shown: set[int] = set()
     for schema in mode.sections:
         sheet = Sheet(page, schema, now)
-        sections.append(Section(schema.name, sheet.columns, _rows(sheet, enumerate(sheet.records)), schema.cap, schema.ttl))
+        sections.append(
+            Section(schema.name, sheet.columns, _rows(sheet, enumerate(sheet.records)), schema.cap, schema.ttl)
+        )
         for table in sheet.tables:
             shown.update((table.start, table.start + 1), table.rows)
         for lines in sheet.sections:

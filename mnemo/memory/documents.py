@@ -160,14 +160,14 @@ class Documents:
             edit = proposed_edit(proposal, text)
             self._save(change, document, lambda current: self.edited(document, edit, current, by_agent=True))
         except MnemoError as error:
-            if change.id is not None:
-                self.revert(change.id)  # the transaction's rollback would miss the earlier files of a batch
             raise type(error)(f"proposal {proposal.id}: {error}") from None
 
     def revert(self, change: int) -> Reverted:
         """Takes back a change's edits. Names the files in which the same lines have changed since."""
         edits = self.db.tables(DocumentEdits).of_change(change)
-        left = [Path(path).name for path, *inverse in edits if not _revert(self.home.path / path, Inverse(*inverse))]
+        left = [
+            Path(path).name for path, *inverse in edits if not self._revert(self.home.path / path, Inverse(*inverse))
+        ]
         return Reverted(len(left) < len(edits), list(dict.fromkeys(left)))
 
     def _record(self, document: Document, rewrite: Callable[[str], str], what: str) -> Outcome:
@@ -178,12 +178,35 @@ class Documents:
 
     def _save(self, change: Recorder, document: Document, rewrite: Callable[[str], str]) -> bool:
         self.require_editable(document)
-        before, after = document.folder.update(document.path.name, rewrite)
+        before, after = self._update(document, rewrite)
         if before != after:
             path, home = document.path, self.home.path
             movable = path.relative_to(home) if path.is_relative_to(home) else path
-            self.db.tables(DocumentEdits).add(change, str(movable), *invert(before, after, clean.markdown))
+            self.db.tables(DocumentEdits).add(change, movable.as_posix(), *invert(before, after, clean.markdown))
         return before != after
+
+    def _revert(self, path: Path, inverse: Inverse) -> bool:
+        def without_edit(text: str) -> str:
+            if (result := take_back(text, inverse)) is None:
+                raise EditedMeanwhileError
+            return result
+
+        try:
+            self._update(Document(path.name, path), without_edit, drop_empty=True)
+        except EditedMeanwhileError:
+            return False
+        return True
+
+    def _update(self, document: Document, rewrite: Callable[[str], str], drop_empty: bool = False) -> tuple[str, str]:
+        """Should the transaction fail, the file is put back."""
+        before, after = document.folder.update(document.path.name, rewrite, drop_empty)
+
+        def as_before(text: str) -> str:
+            merged = merge_edit(after, before, text)
+            return text if merged is None else merged
+
+        self.db.on_rollback(lambda: document.folder.update(document.path.name, as_before, drop_empty=not before))
+        return before, after
 
     def _profile(self, of: Document | None) -> tuple[Document, Mode]:
         document = of or self.places.profile()
@@ -193,19 +216,6 @@ class Documents:
 
     def _target(self, proposal: Proposal) -> Document:
         return self.places.soul() if proposal.kind == Kind.TRAIT else self.places.profile()
-
-
-def _revert(path: Path, inverse: Inverse) -> bool:
-    def without_edit(text: str) -> str:
-        if (result := take_back(text, inverse)) is None:
-            raise EditedMeanwhileError
-        return result
-
-    try:
-        Document(path.name, path).folder.update(path.name, without_edit, drop_empty=True)
-    except EditedMeanwhileError:
-        return False
-    return True
 
 
 @contextmanager

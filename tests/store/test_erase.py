@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import pytest
 from helpers import files_holding, import_records, said, sql, texts
@@ -108,5 +109,20 @@ def test_long_work_says_what_it_is_doing(store):
     store.back_up()
     store.report_progress_to((told := []).append)
     erased = store.eraser.erase(store.remember("Gone").id)
-    assert told == ["clearing the old text from the disk", "", "making a backup", ""]
+    assert told == ["clearing the old text; if you stop this, `mnemo maintain` finishes it", "", "making a backup", ""]
     assert erased.summary == "Erased 1 note; a fresh backup replaced the older ones"
+
+
+def test_an_erase_that_cannot_clear_every_file_says_so_and_is_finished_later(store, home, monkeypatch):
+    def held(path):
+        raise PermissionError(13, "It is in use", str(path))
+
+    note = store.remember("The zanzibar plan")
+    store.back_up()
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "unlink", held)
+        with pytest.raises(MnemoError, match=r"the change is made, but .* cannot be removed: It is in use"):
+            store.eraser.erase(note.id)
+    assert (store.list(), "may still be on the disk" in store.problems()[0]) == ([], True)
+    store.maintain()
+    assert (files_holding(home, "zanzibar"), store.problems()) == ([], [])

@@ -1,9 +1,11 @@
 import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from helpers import import_records, run, run_json, said, sql, texts
@@ -11,9 +13,20 @@ from transcripts import write_jsonl
 
 from mnemo import StorageError, Store
 from mnemo.db import migrate, tables
+from mnemo.db.connection import Connection
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX permissions and limits")
 
+FIRST_ROWS = """
+INSERT INTO agent (name) VALUES ('default');
+INSERT INTO scope (agent, user) VALUES ('default', 'owner'), ('default', '');
+INSERT INTO channel (scope, name, purpose) VALUES (1, 'general', 'default'), (2, 'shared', 'default');
+INSERT INTO note (
+    scope, channel, topic, tier, pinned, importance, author, routed, fingerprint, created, updated, touched, vouched,
+    text
+) VALUES (1, 1, 'other', 'mutable', 0, 0.5, 'person', 'by default', 1, 1778241600000, 1778241600000, 0, 1, 'Kept');
+PRAGMA user_version = 1;
+"""
 WRITER = """
 import sys
 from mnemo import Store
@@ -149,3 +162,61 @@ def test_a_damaged_store_is_named_and_left_alone(home):
             assert (result.returncode, len(result.stderr.splitlines())) == (1, 1)
             assert "damaged" in result.stderr
         assert (home / "mnemo.db").read_bytes() == damaged
+
+
+def test_the_oldest_store_is_migrated_through_every_version(home):
+    home.mkdir()
+    with closing(sqlite3.connect(home / "mnemo.db")) as old:
+        old.executescript((migrate.MIGRATIONS / "0001_first_tables.sql").read_text(encoding="utf-8") + FIRST_ROWS)
+    with Store.open(home) as store:
+        assert (texts(store.search("kept").notes), store.analytics.figures().growth[-1].total_notes) == (["Kept"], 1)
+        assert (store.remember("New").id, store.damage()) == (2, [])
+    assert [path.name[-12:] for path in (home / "backups").iterdir()] == ["version-1.db"]
+
+
+def test_files_are_put_back_when_the_database_refuses_the_change(store, home):
+    store.documents.set_row("Profile", "city", "Porto")
+    store.channels.edit("work", retention="1y", priority=1)
+    before = [(home / name).read_bytes() for name in ("USER.md", "channels.yaml")]
+    for change in (
+        lambda: store.documents.set_row("Profile", "city", "Faro"),
+        lambda: store.channels.create("x"),
+        store.undo,
+    ):
+        with pytest.raises(StorageError), store._db.writing():
+            change()
+            raise StorageError("the disk is full")
+    assert [(home / name).read_bytes() for name in ("USER.md", "channels.yaml")] == before
+    assert [channel.name for channel in store.channels.all()] == ["general", "personal", "work"]
+
+
+def test_what_a_backup_that_was_cut_short_left_is_removed(store, home):
+    store.back_up()
+    for name in ("old", "at-work"):
+        (home / "backups" / f"mnemo-partial-{name}").mkdir()
+    os.utime(home / "backups" / "mnemo-partial-old", (0, 0))
+    store.back_up()
+    assert [path.name for path in (home / "backups").glob("*partial*")] == ["mnemo-partial-at-work"]
+
+
+def test_a_file_that_windows_holds_for_a_moment_is_still_replaced(store, monkeypatch):
+    refusals, replace = [PermissionError(13, "in use")] * 2, Path.replace
+
+    def busy(source, target):
+        if refusals:
+            raise refusals.pop()
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", busy)
+    store.settings.save(cap=7)
+    assert (store.settings.current.cap, refusals) == (7, [])
+
+
+@posix_only
+def test_ctrl_c_stops_a_long_statement(home, store):
+    endless = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
+    earlier = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    with closing(Connection(home / "mnemo.db")) as db, pytest.raises(KeyboardInterrupt), db.doing("counting"):
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+        db.value(endless)
+    signal.signal(signal.SIGVTALRM, earlier)
