@@ -53,7 +53,7 @@ class Sqlite(peewee.SqliteDatabase):
 
     def rollback(self) -> None:
         # On a full disk SQLite has rolled back already, and a second try would hide the real error.
-        self.connection().rollback()
+        self.connection().rollback()  # type: ignore[no-untyped-call]
 
     @contextmanager
     def explained(self) -> Iterator[None]:
