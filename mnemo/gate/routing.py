@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 from mnemo.core import learning, topics
 from mnemo.core.errors import MnemoError, NotFoundError
@@ -23,8 +24,7 @@ FIRST_CHANNELS: list[dict[str, object]] = [
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Route:
+class Route(NamedTuple):
     channel: Channel
     reason: str
 

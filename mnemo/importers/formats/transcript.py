@@ -33,12 +33,15 @@ def text_parts(content: object) -> list[str]:
     """The text in a message's content, which is a string or a list of blocks (text, images, tool calls...)."""
     if isinstance(content, str):
         return [encodable(content)]
-    if not isinstance(content, list) or not all(isinstance(block, dict) for block in content):
-        raise UnreadableError("the message's content is missing, or is neither text nor a list of blocks")
-    parts = [block.get("text") for block in content if block.get("type") in _TEXT_BLOCKS]
-    if not all(isinstance(part, str) for part in parts):
-        raise UnreadableError("a text block has no text")
-    return [encodable(part) for part in parts]
+    parts = []
+    for block in content if isinstance(content, list) else [None]:
+        if not isinstance(block, dict):
+            raise UnreadableError("the message's content is missing, or is neither text nor a list of blocks")
+        if block.get("type") in _TEXT_BLOCKS:
+            if not isinstance(text := block.get("text"), str):
+                raise UnreadableError("a text block has no text")
+            parts.append(encodable(text))
+    return parts
 
 
 def join(parts: Iterable[str]) -> str:
