@@ -8,19 +8,25 @@ from mnemo.facts.wording import any_of
 
 _FILLER = re.compile(
     any_of(r"""btw by_the_way fyi fwiw tbh ngl imo ok okay so oh well also and but plus anyways? actually yeah yea yes
-        yep ugh argh thanks thx honestly nope nah no(?=[,.]|_no|_i|_we) great cool perfect nice lol haha um hmm ah wait
-        right(?=,|_ok|_so) alright note_for_later sorry yo dude ps (?:just_)?so_(?:you|u)_know
+        yep ugh argh thanks thx honestly nope nah no(?=[,.]|_no|_i|_we) great cool perfect nice lol haha
+        um+ uh+ erm? hmm ah wait right(?=,|_ok|_so) alright note_for_later sorry yo dude ps (?:just_)?so_(?:you|u)_know
         for_(?:context|the_record|reference|what_it's_worth) (?:hey|hi|hello)_there hey hi hello again(?=,)
         (?:since|because|given(?:_that)?)(?=_(?:i|im|we|my|our)\b) note_that that'?s_wrong heads_up
         one_(?:more_)?thing(?:_though)? if_(?:it|that)_(?:helps|matters) (?:like|as)_i_(?:said|mentioned) turns_out
-        (?:i_)?(?:forgot_to|should)_(?:mention|say)(?:_that)? (?:you_should_know|fun_fact)(?:_that)?
+        (?:i_guess_)?(?:i_)?(?:forgot_to|should)_(?:mention|say)(?:_that)? (?:you_should_know|fun_fact)(?:_that)?
+        basically like(?=,|_(?:i|im|we|my|our|honestly)\b) (?:you_)?see(?=,|_the) i_mean(?=,|_(?:i|we|my)\b)
+        you_know(?=,|_(?:i|we|my)\b) long_story_short quick_thing
+        (?:kindly_|please_)?note(?:_that)?(?=_(?:i|we|my|our)\b)
+        (?:here'?s_the_thing|the_(?:other_)?(?:thing|problem|catch)_is(?:_that)?(?=,|_(?:i|im|we|my|our)\b))
+        (?:just_)?(?:so_we'?re|to_be)_clear to_be_(?:honest|fair) (?:bearing|keeping)_in_mind(?:_that)?
         (?:my_)?(?:doc|doctor|gp)_(?:says|said|told_me)(?=_i)
         (?:\w+_)?(?:note|important|reminder|correction|context|background|update|question|news|me)(?=:)""")
     + r"(?:[,:!.]| [-–—])* ",
     re.I,
 )
 _TRAILING_FILLER = re.compile(
-    r"(?:,? (?:btw|by the way|fyi|lol|haha|tbh|thanks|thx|tho|though|if (?:it|that) (?:helps|matters)))+[.!]*$|[,;]$",
+    r"(?:,? (?:btw|by the way|fyi|lol|haha|tbh|thanks|thx|tho|though|you know|um|uh"
+    r"|if (?:it|that) (?:helps|matters)))+[.!]*$|[,;]$",
     re.I,
 )
 
@@ -35,11 +41,13 @@ _FRAGMENT = rf"(?:\w+ )?{TRAIT} (?:to|here)|{KIN}(?:'?s| is| has)\b|(?:been|not 
 _RUN_ON = any_of("i im ive we can_(?:you|u) could_you whats what_(?:should|can|do|are|is) how_(?:do|can|should)")
 _JOINT = re.compile(
     rf"(?:[,;:]| [-–—]+|\.\.+|…) (?=(?:(?:and|but|so|also|btw) )?(?:{_SPEAKER}|{_REQUEST}|{_ORDER}|{_FRAGMENT}))"
-    rf"|(?<! is)(?<! are),? (?:and|but|so|because|cause|cuz|bc|since|as|given(?: that)?|btw|also|fyi|plus)"
+    rf"|(?<! is)(?<! are),? (?:and|but|so|because|cause|cuz|bc|since|as|btw|also|fyi|plus"
+    r"|(?:given|considering|(?:bearing|keeping) in mind)(?: that)?)"
     rf" (?={_SPEAKER}|{_REQUEST})"
     rf"|,? (?:and|but|so|btw|also) (?=(?:always|never|please|pls|{STANDING})\b)"
     rf"|(?<! me)(?<! it)(?<! is)(?<! are)(?<!'s)(?<!'m)(?<!im)(?<! am)(?<!'re),? (?:so|btw) (?=(?!much|many|far)\w)"
     r"|(?:;| [-–—]) (?=(?:it|they|that)(?:'\w+| is| was| are| \w+s)\b)"
+    r"|,? and (?=it'?s |it is )"
     rf"|(?P<bare> )(?={_RUN_ON})",
     re.I,
 )
@@ -48,7 +56,7 @@ _EMBEDS = re.compile(
     rf"(?:{AUXILIARY}|{PREPOSITION}"
     r"|\b(?:and|or|but|so|as|than|if|when|whenever"
     r"|while|until|unless|once|where|what|why|how|which|who|that|whether|like|time|now|then|days|think|thought|know"
-    r"|says?|said|sure|guess|hope|wish|feel|mean|pretend|assume|suppose|imagine"
+    r"|says?|said|saying|sure|guess|hope|wish|feel|mean|pretend|assume|suppose|imagine"
     r"|tell \w+|told \w+|\w+n'?t|\w+thing|all|on"
     r"|since|remember|mind|forget|forward|future|here|usually|normally|nowadays|glad|me))$",
     re.I,
@@ -60,9 +68,9 @@ _SAME_THOUGHT = re.compile(
     r"|never (?:\w+ )?\w+s\W*$|(?:i|we) (?:was|were) (?:an? )?\w+\W*$",
     re.I,
 )
-_NOT_ALONE = re.compile(rf"(?:my )?{KIN}|me|{TRAIT}", re.I)
+_NOT_ALONE = re.compile(rf"(?:my )?{KIN}(?: and i)?|me|{TRAIT}", re.I)
 _OPENS_CONDITION = re.compile(rf"(?:if|when|whenever|every ?time|before|after|once|unless|{STANDING})\b", re.I)
-_ONLY_A_SCOPE = re.compile(r"(?:for|in|at|on|as|being|every|most) \S+(?: \S+){0,3}$|\S+$", re.I)
+_ONLY_A_SCOPE = re.compile(r"(?:for|in|at|on|as|being|every|most) \S+(?: \S+){0,3}$|(?:\w+ and )?\S+$", re.I)
 
 
 def clauses(sentence: str) -> Iterator[str]:

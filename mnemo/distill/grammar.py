@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from mnemo.distill.vocabulary import (
@@ -43,11 +44,11 @@ _SHORTHAND = {
     "u": "you", "ur": "your", "youre": "you are", "weve": "we have", "w/": "with", "w": "with", "w/o": "without",
     "rn": "right now", "atm": "right now", "tmrw": "tomorrow", "teh": "the", "alwasy": "always", "allways": "always",
     "perfer": "prefer", "prefere": "prefer", "iam": "i am", "lets": "let us", "wanna": "want to",
-    "thats": "that is", "theres": "there is", "whats": "what is", "prob": "probably",
+    "thats": "that is", "theres": "there is", "whats": "what is", "prob": "probably", "thru": "through",
 }  # fmt: skip
 _SOFTENERS = word_set("""really actually just also currently still please pls plz generally strongly absolutely totally
     definitely honestly basically recently finally personally severely kinda pretty quite very super already literally
-    strictly genuinely def fully completely highly mildly slightly seriously officially deathly""")
+    strictly genuinely def fully completely highly mildly slightly seriously officially deathly kindly um uh""")
 _BASE_FORMS = {"am": "be", "is": "be", "are": "be", "has": "have", "does": "do"}
 
 # An opening that says where or when the rest holds: "at work", "for side projects", "as a nurse".
@@ -126,19 +127,36 @@ _DROPPED = [
     ),
 ]
 _STANDING_OPENING = re.compile(rf"{STANDING},? (?=(?:i|we) (?!want|need|would))")
-_SHORT_IS = re.compile(rf"^((?:my |our )?(?:{KIN}|{ATTRIBUTE}))'?s (?=an? |{TRAIT}|\d|not |in |\w+ing |\S+$)")
+# Openings of speech, haste and learners' English, and the usual way to put each.
+_OPENINGS = [
+    (re.compile(pattern), usual)
+    for pattern, usual in {
+        r"((?:i|we|my)(?: \w+)?) \1 ": r"\1 ",
+        r"id (?=prefer|rather|like|take|pick|choose)": "i would ",
+        rf"were (?=\w+ing |an? |on |in |not |all |{TRAIT})": "we are ",
+        rf"((?:my |our )?(?:{KIN}|{ATTRIBUTE}))'?s (?=an? |{TRAIT}|\d|not |in |\w+ing |\S+$)": r"\1 is ",
+        rf"((?:my|our) {KIN}(?: and i)?) (?:he|she|they|we) ": r"\1 ",
+        r"(i|we) (?:no|not) (?!longer|only)": r"\1 do not ",
+        r"the way (?:i|we|(?:my|our) \w+) (?:\w+ ){1,3}?is (?:that )?": "",
+        r"what (i|we) (decided|agreed|chose|settled on) (?:\w+ ){0,3}?(?:was|is) ": r"\1 \2 ",
+        r"as a general rule\b": "as a rule",
+    }.items()
+]
 
 
 def plain_form(clause: str) -> str:
     """Lower case, with contractions and shorthand spelled out, and softeners dropped."""
-    words = (
-        _SHORTHAND.get(word, word)
-        for word in spelled_out(clause).replace(" IT ", " tech ").lower().rstrip(".!,;: ").split()
-    )
-    plain = " ".join(word for word in words if word.rstrip(",") not in _SOFTENERS).rstrip(",")
-    plain = re.sub(r"^id (?=prefer|rather|like|take|pick|choose)", "i would ", plain)
-    plain = re.sub(rf"^were (?=\w+ing |an? |on |in |not |all |{TRAIT})", "we are ", plain)
-    return _SHORT_IS.sub(r"\1 is ", plain)
+    words = clause.replace(" IT ", " tech ").lower().rstrip(".!,;: ").split()
+    plain = " ".join(filter(None, map(_plain_word, words))).rstrip(",")
+    for opening, usual in _OPENINGS:
+        if found := opening.match(plain):
+            return found.expand(usual) + plain[found.end() :]
+    return plain
+
+
+@lru_cache(50_000)
+def _plain_word(word: str) -> str:
+    return "" if word.rstrip(",") in _SOFTENERS else _SHORTHAND.get(word) or spelled_out(word)
 
 
 def dropped_subject(plain: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from mnemo.core.topics import ABOUT_ME, CONVENTIONS, DECISIONS, PREFERENCES, PROJECTS
+from mnemo.distill.doubts import SPEAKER
 from mnemo.distill.grammar import Reading, Subject
 from mnemo.distill.rules import Rule
 from mnemo.distill.vocabulary import ERRAND, LONG_TIME, MONTH, PAST, PROCESS, ROUTINE, STANDING, TOOL, WORK
@@ -35,7 +36,6 @@ _TASTE = any_of(r"""(?:over_(?:\S+_){1,2}|only_|(?:is|are)_not_)for_(?:me|us)(?=
     find_.+_(?:annoying|grating|distracting|irritating|patroni[sz]ing|condescending|useless) no_interest_in
     i_(?:can_not_(?:stand|abide|bear)|always_struggle)$""")
 
-_SPEAKER = re.compile(r"\b(?:i|me|my|we|us|our)\b")
 _AT_WORK = re.compile(f"{PROCESS}|{TOOL}")
 _ONCE = rf"(?:have (?:been )?)?{PAST}"
 _UNDER_WAY = r"there |\w+ing |(?:\S+ ){0,3}(?:be|is|are|been) \w+ing\b"
@@ -60,7 +60,7 @@ _MARKS = [
 
 def marked(plain: str, reading: Reading) -> Rule | None:
     """It must be about the speaker or their work: "honey keeps for years" has a mark too."""
-    is_theirs = reading.subject != Subject.OTHER or bool(_SPEAKER.search(plain))
+    is_theirs = reading.subject != Subject.OTHER or bool(SPEAKER.search(plain))
     for rule, exception in _MARKS:
         if rule.pattern.search(plain) and not exception.match(reading.predicate):
             if is_theirs or rule.topic == CONVENTIONS:

@@ -28,11 +28,13 @@ _HANDOVER = re.compile(
     r"|\b(?:fix|check|correct|edit|improve|polish|shorten|review|reply to|respond to) (?:\w+ ){0,3}"
     r"(?:grammar|spelling|essay|bio|letter|paragraph|email|draft)\b"
     r"|\bmake (?:this|it) (?:sound|(?:more|less) \w+(?::|\W*$)|\w+er:)"
-    r"|\b(?:this|following|says?|said|sent|reads|writes|wrote|asked|texted|here(?:'?s| is| are))\b[^:]{0,50}"
+    r"|\b(?:this|following|says?|said|sent|reads|writes|wrote|asked|texted|here(?:'?s| is| are))\b"
+    r"(?![^:]{0,30}\b(?:error|logs?|output|\w*trace\w*|code|diff|config):$)[^:]{0,50}"  # plain to see where these end
     r"(?<!project)(?<!repo)(?<!remember this)(?<!mind)(?<!about me)(?<!rules)(?<!thing):(?: |$)"
     r"|\b(?:role-?play|role play|in character|let'?s (?:pretend|play|imagine|say))\b"
     r"|\bwrite (?:me )?an? (?:\w+ )?(?:poem|story|song|monologue|scene)\b"
-    r"|^(?:pretend|imagine|suppose|hypothetically)\b|(?:^|you to |you will |please )act (?:as|like)\b"
+    r"|^(?:(?:so|ok|okay|now),? )*(?:pretend|imagine|suppose|hypothetically|in (?:the|this|my) (?:story|scene))\b"
+    r"|(?:^|you to |you will |please )act (?:as|like)\b"
     r"|(?:^|now on,? )you(?: are|'re) (?:now|an?|my)\b",
     re.I,
 )

@@ -1,23 +1,29 @@
-"""Finds the durable statements in one message from a user. English only, with no model."""
+"""Finds the durable statements in one message from a user. English only.
+
+A clause is kept when the odds favour it. They come from its words, and rise steeply when a rule knows its form.
+"""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mnemo.core.topics import ABOUT_ME, OTHER
+from mnemo.core.topics import ABOUT_ME, CONVENTIONS, OTHER, PROJECTS
 from mnemo.distill import doubts
 from mnemo.distill.clauses import clauses, without_filler
-from mnemo.distill.grammar import Subject, dropped_subject, plain_form, read
+from mnemo.distill.grammar import Reading, Subject, dropped_subject, plain_form, read
 from mnemo.distill.marks import marked
-from mnemo.distill.rules import rule_for
+from mnemo.distill.odds import RULED, log_odds, weights
+from mnemo.distill.rules import Rule, rule_for
 from mnemo.distill.sentences import own_sentences
 from mnemo.distill.vagueness import is_vague
-from mnemo.distill.vocabulary import HABIT, JOB, KIN, LONG_TIME, ROUTINE, STANDING, TRAIT
+from mnemo.distill.vocabulary import JOB, KIN, STANDING, TRAIT
 from mnemo.facts import fact_key
 
 MAX_STATEMENTS = 4
 MAX_WORDS = 35
 MIN_CONFIDENCE = 0.6
+_LEAST_ODDS = -0.5  # All odds are logarithms.
+_IMPERSONAL = -0.7  # With no rule and no "I" or "we", a clause may be from any text at all.
 
 _POLITE = re.compile(
     r"(?:can|could|would) (?:you|u) (?:please |pls )?"
@@ -36,16 +42,11 @@ _REMEMBER_AFTER = re.compile(r"[,;–—-] (?:so |please )*(?:remember th(?:at|i
 _GREETING = re.compile(r"(?i:hi|hey|hello)\W+((?i:i'?m|i am) [A-Z][a-z]+(?: [A-Z][a-z]+)?)(?:[.,!]|$| and)")
 _ROLE = re.compile(rf"(?:as|being) (an? (?:\S+ ){{0,2}}(?:{JOB}|{TRAIT}|{KIN})(?: person)?)(?:,|$| i\b)", re.I)
 _MY_KIN = re.compile(rf"\b(?:my|our) {KIN}(?!')", re.I)
+_KIN_WHO = re.compile(rf"(?<=\w )({_MY_KIN.pattern}),? who(?='s | is | has | \w+s )", re.I)
 _HE_OR_SHE = re.compile(r"s?he('?s)? (?!got|been)", re.I)
-_LASTS = re.compile(f"{HABIT}|{ROUTINE}|{LONG_TIME}|{STANDING}")
-# Warmth towards the listener, and words that say nothing in particular.
-_SMALL_TALK = re.compile(
-    r"\b(?:your|you(?! (?:write|give|make|send|suggest))|so much|such"
-    r"|amazing|awesome|things?|stuff|something|feelings?|moments?)\b"
-)
-# In a sociable message, "we" and "always" are seldom meant as a rule.
-_GUSH = re.compile(r"\b(?:wow|awesome|amazing|great|glad|cool|fun|proud|congrats|wonderful|excit\w+|beautiful)\b", re.I)
 _LOWER_CASE_NAME = re.compile(r"(?:p?npm|npx|uv|pip|git|pytest|ruff|mypy|kubectl|zsh)\b")
+# For a clause that no rule knows.
+_TOPICS = dict.fromkeys(Subject, ABOUT_ME) | {Subject.TEAM: CONVENTIONS, Subject.WORK: PROJECTS, Subject.OTHER: OTHER}
 
 
 @dataclass(frozen=True)
@@ -60,71 +61,77 @@ class Statement:
 def find_statements(message: str) -> list[Statement]:
     """Return the few most valuable statements in the message, in the order that they were made."""
     found: dict[str, Statement] = {}
-    gushing = "!" in message and bool(_GUSH.search(message))
     for sentence in _with_kin_named(own_sentences(message.replace("’", "'"))):
         if "[redacted]" not in sentence.lower():
-            for statement in _statements_in(sentence, gushing):
+            for statement in _statements_in(sentence, message):
                 found.setdefault(statement.text.lower().rstrip(".!"), statement)
     best = sorted(found.values(), key=lambda statement: -statement.importance * statement.confidence)[:MAX_STATEMENTS]
     return [statement for statement in found.values() if statement in best]
 
 
 def _with_kin_named(sentences: Iterator[str]) -> Iterator[str]:
-    """Turn "He's 70" into "My dad is 70", when the sentence before speaks of one relative."""
+    """Turn "He's 70" into "My dad is 70", after a sentence on one relative. The same for "my dad, who is 70"."""
     kin: list[str] = []
     for sentence in sentences:
         if len(kin) == 1 and (pronoun := _HE_OR_SHE.match(sentence)):
             sentence = kin[0] + (" is " if pronoun[1] else " ") + sentence[pronoun.end() :]
         kin = _MY_KIN.findall(sentence)
-        yield sentence
+        yield _KIN_WHO.sub(r"\1; \1", sentence) if kin else sentence
 
 
-def _statements_in(sentence: str, gushing: bool) -> Iterator[Statement]:
+def _statements_in(sentence: str, message: str) -> Iterator[Statement]:
     if greeting := _GREETING.match(sentence):
         name = greeting[1].split()[-1]
         if not re.match(TRAIT, name.lower()):
             yield Statement(_capitalised(greeting[1]), ABOUT_ME, "user-name", 0.9, 0.7)
-    faulty = bool(doubts.FAULT.search(plain_form(sentence)))
+    so_far: list[str] = []
     for clause in clauses(sentence):
         text, requested = _without_request(clause)
-        if doubts.UNSURE.search(plain_form(text)):
-            return  # The doubt covers the rest of the sentence.
-        statement = _judge(text, requested, faulty, gushing)
+        so_far.append(text)
+        statement = _judge(text, requested, sentence, message)
         if not statement and (role := _ROLE.match(text)):
-            statement = _judge(f"I'm {role[1]}", requested, faulty, gushing)
+            statement = _judge(f"I'm {role[1]}", requested, sentence, message)
         if statement:
+            if any(doubts.UNSURE.search(plain_form(each)) for each in so_far):
+                return  # A doubt covers the rest of its sentence.
             yield statement
 
 
-def _judge(text: str, requested: bool, faulty: bool, gushing: bool) -> Statement | None:
-    """`requested`: the user asked for this to be remembered. `faulty`: its sentence reports a fault."""
+def _judge(text: str, requested: bool, sentence: str, message: str) -> Statement | None:
+    """`requested`: the user asked for this to be remembered. The tests that cost least come first."""
     plain = plain_form(text)
-    if "?" in text or text.endswith(":") or plain.count(" ") >= MAX_WORDS or doubts.QUESTION.match(plain):
+    if "?" in text or text.endswith(":") or " " not in text or plain.count(" ") >= MAX_WORDS:
         return None
     reading = read(plain)
-    rule = rule_for(reading)
-    dropped = "" if rule or reading.subject not in (Subject.OTHER, Subject.WORK) else dropped_subject(plain)
-    if dropped:
+    odds = log_odds(plain, reading)
+    if (odds + weights()[RULED] < _LEAST_ODDS and not requested) or doubts.QUESTION.match(plain):
+        return None
+    rule = rule_of(plain, reading)
+    if key := fact_key(text) or (rule and fact_key(dropped_subject(plain) + text)):
+        return Statement(_capitalised(text), ABOUT_ME, key, 0.8, 0.9)
+    is_personal = reading.subject != Subject.OTHER or doubts.SPEAKER.search(plain)
+    margin = odds + (weights()[RULED] if rule else 0 if is_personal else _IMPERSONAL) - _LEAST_ODDS
+    if (margin < 0 and not requested) or doubts.needs_context(plain) or is_vague(plain):
+        return None
+    if requested:
+        return Statement(_capitalised(text), rule.topic if rule else OTHER, None, 0.9, 0.95 if rule else 0.85)
+    margin -= doubts.from_surroundings(plain, plain_form(sentence), message)
+    if margin < 0 or doubts.is_passing(plain):
+        return None
+    if not rule:
+        return Statement(_capitalised(text), _TOPICS[reading.subject], None, 0.5, MIN_CONFIDENCE)
+    confidence = min(rule.confidence + 0.05 * bool(doubts.LASTS.search(plain)), MIN_CONFIDENCE + 0.15 * margin)
+    return Statement(_capitalised(text), rule.topic, None, rule.importance, round(confidence, 2))
+
+
+def rule_of(plain: str, reading: Reading) -> Rule | None:
+    """For the clause as it stands, or with its subject put back, or else by its marks."""
+    if rule := rule_for(reading):
+        return rule
+    if reading.subject in (Subject.OTHER, Subject.WORK) and (dropped := dropped_subject(plain)):
         reading = read(plain := dropped + plain)
         rule = rule_for(reading)
-    rule = rule or marked(plain, reading)
-    key = fact_key(dropped + text)
-    if not (rule or key or requested) or " " not in text or doubts.needs_context(plain):
-        return None
-    text = _capitalised(text)
-    if key:
-        return Statement(text, ABOUT_ME, key, 0.8, 0.9)
-    if is_vague(plain):
-        return None
-    if requested or not rule:
-        return Statement(text, rule.topic if rule else OTHER, None, 0.9, 0.95 if rule else 0.85)
-    passing = doubts.PASSING.search(plain) and not re.search(f"{LONG_TIME}|, ever$", plain)
-    if passing or (doubts.FAULT.search(plain) and not _LASTS.search(plain[:16])):
-        return None
-    chatty = reading.subject != Subject.OTHER and rule.importance < 0.7 and bool(_SMALL_TALK.search(plain))
-    against = [faulty, 2 * chatty, 1.5 * gushing, bool(dropped), plain.count(" ") > 20]
-    confidence = round(rule.confidence + 0.05 * bool(_LASTS.search(plain)) - 0.08 * sum(against), 2)
-    return Statement(text, rule.topic, None, rule.importance, confidence) if confidence >= MIN_CONFIDENCE else None
+    return rule or marked(plain, reading)
 
 
 def _without_request(text: str) -> tuple[str, bool]:
