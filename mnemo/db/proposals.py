@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from peewee import JOIN, fn
 
@@ -33,9 +33,9 @@ class NewProposal:
     details: Mapping[str, Any] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
-class KnownProposal:
+class KnownProposal(NamedTuple):
     id: int
+    fingerprint: int
     decision: str
     note: int | None
     said: int
@@ -61,6 +61,7 @@ _MOOT = Proposal.about.is_null(False) & fn.EXISTS(
     Note.select(Note.id).where(Note.id.in_([Proposal.about, Proposal.replaces]), Note.state != State.ACTIVE)
 )
 _DISTILLED = (Proposal.kind == Kind.NOTE) & (Proposal.author == Author.DISTILLER)
+_LISTED = "(SELECT value FROM json_each(?))"
 _BY_VALUE = ((Proposal.importance * Proposal.confidence).desc(), Proposal.id)
 
 
@@ -77,45 +78,59 @@ class ProposalTable(ScopedTables):
     def count_waiting(self) -> int:
         return int(self._sql.value(Proposal.select(fn.COUNT(Proposal.id)).where(self._waiting())))
 
+    # The distiller runs these for every statement, and Peewee takes longer to spell a query than SQLite to run it.
+
     def with_fingerprint(self, fingerprint: int) -> KnownProposal | None:
-        return next(iter(self._known(Proposal.fingerprint == fingerprint)), None)
+        return next(iter(self._known("scope = ? AND fingerprint = ?", fingerprint)), None)
+
+    def with_fingerprints(self, fingerprints: Sequence[int]) -> list[KnownProposal]:
+        return self._known(f"scope = ? AND fingerprint IN {_LISTED}", json.dumps(fingerprints))
 
     def with_key(self, key: str) -> list[KnownProposal]:
-        return self._known(Proposal.key == key)
+        return self._known("scope = ? AND key = ?", key)
 
-    def known(self, ids: Iterable[int]) -> list[KnownProposal]:
-        return self._known(among(Proposal.id, ids))
+    def known(self, ids: Sequence[int]) -> list[KnownProposal]:
+        return self._known(f"scope + 0 = ? AND id IN {_LISTED}", json.dumps(ids))
+
+    def is_key_free(self, key: str) -> bool:
+        """Whether no proposal and no note has it."""
+        query = """
+            SELECT 1 FROM proposal WHERE scope = ?1 AND key = ?2
+            UNION ALL SELECT 1 FROM note WHERE scope = ?1 AND key IN (?2, seal(?2)) LIMIT 1
+        """
+        return not self._sql.rows(query, self._scope, key)
 
     def add(self, proposal: NewProposal, change: Recorder | None = None) -> int:
-        row = {"scope": self._scope, **asdict(proposal), "details": json.dumps(proposal.details)}
+        row = {name: getattr(proposal, name) for name in NewProposal.__slots__}
+        row |= {"scope": self._scope, "details": json.dumps(proposal.details)}
         return (change or self._sql).insert(Proposal, [row])[0]
 
     def link(self, proposal_id: int, message_id: int) -> None:
         self._sql.insert(ProposalSource, [{"proposal": proposal_id, "message": message_id}], ignore=True)
 
-    def repeat(self, proposal_id: int, message_id: int) -> None:
+    def repeat(self, proposal_id: int, message_id: int, said: int) -> None:
         """What is said again matters more, and comes back if it was held."""
         self.link(proposal_id, message_id)
-        query = """
-            UPDATE proposal SET importance = min(1, importance + 0.05), decision = iif(decision = ?, ?, decision)
-            WHERE id = ?
-        """
-        self._sql.run(query, Decision.HELD, Decision.WAITING, proposal_id)
+        changes = "importance = min(1, importance + 0.05), decision = ?, said = max(said, ?)"
+        self._sql.run(f"UPDATE proposal SET {changes} WHERE id = ?", Decision.WAITING, said, proposal_id)
 
     def outdate(self, ids: Iterable[int]) -> None:
         self._sql.run(Proposal.update(decision=Decision.OUTDATED).where(among(Proposal.id, ids)))
 
     def renew(self, proposal_id: int, said: int) -> None:
-        self._sql.run(Proposal.update(decision=Decision.WAITING, said=said).where(Proposal.id == proposal_id))
+        self._sql.run("UPDATE proposal SET decision = ?, said = ? WHERE id = ?", Decision.WAITING, said, proposal_id)
 
-    def hold_beyond(self, length: int) -> int:
-        """Takes the weakest distilled proposals out of the queue, and returns how many."""
+    def hold_beyond(self, length: int) -> None:
+        """Takes the weakest distilled proposals out of the queue."""
         weakest = Proposal.select(Proposal.id).where(self._waiting(), _DISTILLED).order_by(*_BY_VALUE).offset(length)
-        return self._sql.run(Proposal.update(decision=Decision.HELD).where(Proposal.id.in_(weakest))).rowcount
+        self._sql.run(Proposal.update(decision=Decision.HELD).where(Proposal.id.in_(weakest)))
 
-    def held_ids(self) -> list[int]:
-        query = Proposal.select(Proposal.id).where(Proposal.scope == self._scope, Proposal.decision == Decision.HELD)
-        return self._sql.column(query.order_by(*_BY_VALUE))
+    def count_held(self) -> int:
+        return int(self._sql.value(Proposal.select(fn.COUNT(Proposal.id)).where(self._held())))
+
+    def best_held(self, count: int) -> list[int]:
+        query = Proposal.select(Proposal.id).where(self._held())
+        return self._sql.column(query.order_by(Proposal.skipped, *_BY_VALUE).limit(max(count, 0)))
 
     def decide(self, change: Recorder, ids: Iterable[int], decision: Decision, note_id: int | None = None) -> None:
         change.update(Proposal, ids, decision=decision, note=note_id)
@@ -140,11 +155,12 @@ class ProposalTable(ScopedTables):
     def _waiting(self) -> Any:
         return (Proposal.scope == self._scope) & (Proposal.decision == Decision.WAITING) & ~_MOOT
 
-    def _known(self, condition: Any) -> list[KnownProposal]:
-        query = Proposal.select(
-            Proposal.id, Proposal.decision, Proposal.note, Proposal.said, Proposal.text, Proposal.kind
-        )
-        return [KnownProposal(*row) for row in self._sql.rows(query.where(Proposal.scope == self._scope, condition))]
+    def _held(self) -> Any:
+        return (Proposal.scope == self._scope) & (Proposal.decision == Decision.HELD)
+
+    def _known(self, condition: str, value: object) -> list[KnownProposal]:
+        query = f"SELECT {', '.join(KnownProposal._fields)} FROM proposal WHERE {condition}"
+        return list(map(KnownProposal._make, self._sql.rows(query, self._scope, value)))
 
 
 def drop_unsourced(sql: Connection) -> None:

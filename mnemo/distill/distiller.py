@@ -1,7 +1,7 @@
 """Reads the user's messages that have not been read yet, and queues what they state for review."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mnemo.config.settings import Settings
@@ -12,13 +12,14 @@ from mnemo.core.refs import message_id
 from mnemo.db.database import Database
 from mnemo.distill import readers
 from mnemo.distill.proposer import Proposer
-from mnemo.distill.statements import MAX_STATEMENTS, Statement
+from mnemo.distill.statements import MAX_STATEMENTS
 from mnemo.gate.policy import Policy
 from mnemo.gate.routing import Router
 from mnemo.search.meaning import Meaning
 
 JOB = "distil"
-BATCH_MESSAGES, BATCH_FOR_A_MODEL = 100, 12
+BATCH_MESSAGES, BATCH_FOR_A_MODEL = 500, 12
+STATEMENTS_A_TURN = 100
 LEAST_WEIGHED = 0.45  # confidence, once the channel's learning weight is applied
 
 
@@ -59,7 +60,7 @@ class Distiller:
 
     def run(self, cancelled: Callable[[], bool], quiet_for: int = 0) -> DistillReport:
         db, report, model = self._db, self._report, self._settings.distill_model
-        held = len(db.proposals.held_ids())
+        held = db.proposals.count_held()
         size = BATCH_FOR_A_MODEL if model else BATCH_MESSAGES
         while not cancelled() and (due := db.conversations.undistilled(size, quiet_for)):
             if model:  # one conversation at a time, so that each is sent by the latest rules
@@ -69,7 +70,7 @@ class Distiller:
             else:
                 self._distil(due, _Permission(db), readers.by_rule)
         report.proposals = len(self._proposer.queued)
-        report.held = max(len(db.proposals.held_ids()) - held, 0)
+        report.held = max(db.proposals.count_held() - held, 0)
         if report.messages and JOB in (jobs := db.jobs.all()) and jobs[JOB].failure:
             db.jobs.note_finished(JOB)
         return report
@@ -89,34 +90,42 @@ class Distiller:
         db, talks = self._db, defaultdict[str, list[Message]](list)
         for message in filter(allowed.to_read, db.conversations.messages(ids)):
             talks[message.conversation_ref].append(message)
-        found = defaultdict[Message, list[Statement]](list)
-        for talk in talks.values():
-            for message, statement in _best(talk, allowed.router, read):
-                found[message].append(statement)
-        for message, statements in found.items():
-            self._propose(message, statements)
+        found = [each for talk in talks.values() for each in _best(talk, allowed.router, read)]
+        for some in _in_turns(found):
+            self._propose(some)
         with db.writing():
             self._report.messages += len(db.conversations.take_undistilled(ids))
             if found:
                 db.proposals.hold_beyond(self._settings.queue_length)
 
-    def _propose(self, message: Message, statements: Sequence[Statement]) -> None:
-        """The write lock is held for one message at a time, and never during a search."""
-        db = self._db
-        candidates = [self._proposer.prepare(message, statement) for statement in statements]
+    def _propose(self, found: readers.Found) -> None:
+        """The write lock is never held during a search."""
+        db, candidates = self._db, self._proposer.prepare(found)
         with db.writing():
-            taken, allowed = db.conversations.take_undistilled([message_id(message.ref)]), _Permission(db)
+            taken = db.conversations.take_undistilled({message_id(message.ref) for message, _ in found})
             self._report.messages += len(taken)
-            # Another process may have taken it, or its conversation been made private, while it was being read.
-            if any(map(allowed.to_read, db.conversations.messages(list(taken)))):
-                for candidate in candidates:
-                    if allowed.to_keep(candidate.note.text):
-                        self._proposer.propose(candidate, allowed.router)
+            # Another process may have taken one, or its conversation been made private, while it was being read.
+            allowed = _Permission(db)
+            still = {message.ref for message in db.conversations.messages(list(taken)) if allowed.to_read(message)}
+            kept = [each for each in candidates if each.message.ref in still and allowed.to_keep(each.note.text)]
+            self._proposer.propose(kept, allowed.router)
 
     def _count_tokens(self, given: int, written: int) -> None:
         self._report.input_tokens += given
         self._report.output_tokens += written
         self._db.jobs.count_tokens(JOB, given, written)
+
+
+def _in_turns(found: readers.Found) -> Iterator[readers.Found]:
+    """As much as one transaction takes. A message's statements stay together."""
+    turn: readers.Found = []
+    for message, statement in found:
+        if len(turn) >= STATEMENTS_A_TURN and message is not turn[-1][0]:
+            yield turn
+            turn = []
+        turn.append((message, statement))
+    if turn:
+        yield turn
 
 
 def _best(talk: list[Message], router: Router, read: readers.Reader) -> readers.Found:

@@ -1,6 +1,7 @@
 """Keys for proposals: a family, a few telling words and a number, as in `decision-postgres-billing-1`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, count
 
 from mnemo.core import topics
@@ -18,7 +19,8 @@ _FAMILIES = {
 _EMPTY = frozenset("always decided don going like ll m never please prefer re t use using ve want".split())  # noqa: SIM905
 
 
-def telling_terms(text: str) -> list[str]:
+@lru_cache(4096)
+def telling_terms(text: str) -> Sequence[str]:
     """Without the words that every other statement has."""
     terms = Query.parse(text).terms
     return [term for term in terms if term not in _EMPTY] or terms

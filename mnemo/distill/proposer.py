@@ -1,6 +1,6 @@
 """Does what one statement calls for: a new source, a place in the queue, or nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ from mnemo.core.model import Kind, Message, Note
 from mnemo.core.refs import message_id
 from mnemo.db.database import Database
 from mnemo.db.proposals import NewProposal
-from mnemo.distill.known import OPEN, Known, Nearby
+from mnemo.distill.known import OPEN, Exact, Known, Nearby, Standing
 from mnemo.distill.naming import possible_keys
 from mnemo.distill.statements import Statement
 from mnemo.facts import fact_key
@@ -38,25 +38,31 @@ class Proposer:
         self._db, self._known = db, Known(db, encoder)
         self.queued: set[int] = set()  # the proposals that it has added and that still stand
 
-    def prepare(self, message: Message, statement: Statement) -> Candidate:
+    def prepare(self, found: Sequence[tuple[Message, Statement]]) -> list[Candidate]:
         """The slow part, which needs no lock."""
-        note = draft(statement.text, key=statement.key, topic=statement.topic)
-        in_message = screen(message.text[: limits.NOTE_CHARS])
-        flag = note.flag or (in_message and f"is from a message that looks like prompt injection ({in_message})")
-        said = clock.now() if message.time is None else clock.from_datetime(message.time)
-        return Candidate(message, statement, note, said, flag, self._known.nearby(note))
+        notes = [draft(statement.text, key=statement.key, topic=statement.topic) for _, statement in found]
+        candidates = []
+        for (message, statement), note, near in zip(found, notes, self._known.nearby(notes), strict=True):
+            in_message = screen(message.text[: limits.NOTE_CHARS])
+            flag = note.flag or (in_message and f"is from a message that looks like prompt injection ({in_message})")
+            said = clock.now() if message.time is None else clock.from_datetime(message.time)
+            candidates.append(Candidate(message, statement, note, said, flag, near))
+        return candidates
 
-    def propose(self, new: Candidate, router: Router) -> None:
+    def propose(self, candidates: Sequence[Candidate], router: Router) -> None:
+        exact = Exact(self._db, [each.note for each in candidates])
+        for each in candidates:
+            self._propose(each, self._known.standing(each.note, each.near, exact), router)
+
+    def _propose(self, new: Candidate, standing: Standing, router: Router) -> None:
         db, source = self._db, message_id(new.message.ref)
-        standing = self._known.standing(new.note, new.near)
         if standing.unwanted or "[redacted]" in new.note.text:
             return
         overtaken = any(rival.said > new.said for rival in standing.rivals)  # history can arrive out of order
         if standing.in_note:
             db.notes.link(None, [(standing.in_note.id, source)])
         elif old := standing.in_proposal:
-            db.proposals.repeat(old.id, source)
-            db.proposals.renew(old.id, max(old.said, new.said))
+            db.proposals.repeat(old.id, source, new.said)
         elif standing.archived and (overtaken or new.said <= self._last_said(standing.archived)):
             db.notes.link(None, [(standing.archived.id, source)])
         else:
@@ -100,11 +106,8 @@ class Proposer:
         return clock.from_datetime(max(times, default=note.updated))
 
     def _key(self, note: Draft, revised: Note | None) -> str:
-        db = self._db
-        if key := note.key or (revised and revised.key):
-            return key
-        keys = possible_keys(note.text, note.topic)
-        return next(key for key in keys if not (db.notes.with_keys([key]) or db.proposals.with_key(key)))
+        key = note.key or (revised and revised.key)
+        return key or next(filter(self._db.proposals.is_key_free, possible_keys(note.text, note.topic)))
 
 
 def _may_revise(new: Candidate, note: Note, router: Router) -> bool:

@@ -62,12 +62,12 @@ class Review:
 
     def count_held(self) -> int:
         """The weaker proposals that the queue had no room for."""
-        return len(self._db.proposals.held_ids())
+        return self._db.proposals.count_held()
 
     def more(self, count: int = 100) -> Outcome:
         """Brings the best of the held proposals into the queue."""
         with self._db.journal.record() as change:
-            self._db.proposals.decide(change, ids := self._db.proposals.held_ids()[:count], Decision.WAITING)
+            self._db.proposals.decide(change, ids := self._db.proposals.best_held(count), Decision.WAITING)
             return change.finish(f"Added {counted(len(ids), 'held proposal')} to the queue")
 
     def detail(self, proposal_id: Id) -> ProposalDetail:
