@@ -11,6 +11,7 @@ from mnemo.core import clock, model
 from mnemo.core.model import Author, Decision, Kind, State
 from mnemo.db.connection import Connection, Row, ScopedTables, among
 from mnemo.db.journal import Recorder
+from mnemo.db.neighbours import Neighbours
 from mnemo.db.notes import refs
 from mnemo.db.sealing import Sealing
 from mnemo.db.tables import Note, Proposal, ProposalSource
@@ -61,19 +62,26 @@ _MOOT = Proposal.about.is_null(False) & fn.EXISTS(
     Note.select(Note.id).where(Note.id.in_([Proposal.about, Proposal.replaces]), Note.state != State.ACTIVE)
 )
 _DISTILLED = (Proposal.kind == Kind.NOTE) & (Proposal.author == Author.DISTILLER)
-_LISTED = "(SELECT value FROM json_each(?))"
 _BY_VALUE = ((Proposal.importance * Proposal.confidence).desc(), Proposal.id)
 
 
 class ProposalTable(ScopedTables):
+    @property
+    def neighbours(self) -> Neighbours:
+        """What a new proposal may repeat or revise."""
+        return Neighbours(self._sql, self._scope)
+
     def waiting_ids(self, offset: int = 0, limit: int | None = None, kind: Kind | None = None) -> list[int]:
         """The most valuable first, and the skipped last."""
         query = Proposal.select(Proposal.id).where(self._waiting(), *([Proposal.kind == kind] if kind else []))
         return self._sql.column(query.order_by(Proposal.skipped, *_BY_VALUE).limit(limit).offset(offset or None))
 
     def waiting(self, ids: Sequence[int]) -> list[model.Proposal]:
-        found = {row[0]: row for row in self._sql.rows(_PROPOSALS.where(self._waiting(), among(Proposal.id, ids)))}
-        return [_proposal(found[proposal_id]) for proposal_id in ids if proposal_id in found]
+        return self._get(ids, self._waiting())
+
+    def undecided(self, ids: Sequence[int]) -> list[model.Proposal]:
+        """Waiting or held."""
+        return self._get(ids, self._waiting() | self._held())
 
     def count_waiting(self) -> int:
         return int(self._sql.value(Proposal.select(fn.COUNT(Proposal.id)).where(self._waiting())))
@@ -84,13 +92,10 @@ class ProposalTable(ScopedTables):
         return next(iter(self._known("scope = ? AND fingerprint = ?", fingerprint)), None)
 
     def with_fingerprints(self, fingerprints: Sequence[int]) -> list[KnownProposal]:
-        return self._known(f"scope = ? AND fingerprint IN {_LISTED}", json.dumps(fingerprints))
+        return self._known("scope = ? AND fingerprint IN (SELECT value FROM json_each(?))", json.dumps(fingerprints))
 
     def with_key(self, key: str) -> list[KnownProposal]:
         return self._known("scope = ? AND key = ?", key)
-
-    def known(self, ids: Sequence[int]) -> list[KnownProposal]:
-        return self._known(f"scope + 0 = ? AND id IN {_LISTED}", json.dumps(ids))
 
     def is_key_free(self, key: str) -> bool:
         """Whether no proposal and no note has it."""
@@ -151,6 +156,10 @@ class ProposalTable(ScopedTables):
     def send_to_back(self, change: Recorder, ids: Iterable[int]) -> None:
         furthest = self._sql.value(Proposal.select(fn.MAX(Proposal.skipped)).where(self._waiting()))
         change.update(Proposal, ids, skipped=(furthest or 0) + 1)
+
+    def _get(self, ids: Sequence[int], condition: Any) -> list[model.Proposal]:
+        found = {row[0]: row for row in self._sql.rows(_PROPOSALS.where(condition, among(Proposal.id, ids)))}
+        return [_proposal(found[proposal_id]) for proposal_id in ids if proposal_id in found]
 
     def _waiting(self) -> Any:
         return (Proposal.scope == self._scope) & (Proposal.decision == Decision.WAITING) & ~_MOOT

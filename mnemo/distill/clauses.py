@@ -14,7 +14,7 @@ _FILLER = re.compile(
         (?:since|because|given(?:_that)?)(?=_(?:i|im|we|my|our)\b) note_that that'?s_wrong heads_up
         one_(?:more_)?thing(?:_though)? if_(?:it|that)_(?:helps|matters) (?:like|as)_i_(?:said|mentioned) turns_out
         (?:i_guess_)?(?:i_)?(?:forgot_to|should)_(?:mention|say)(?:_that)? (?:you_should_know|fun_fact)(?:_that)?
-        basically like(?=,|_(?:i|im|we|my|our|honestly)\b) (?:you_)?see(?=,|_the) i_mean(?=,|_(?:i|we|my)\b)
+        basically like(?=,|_(?:i|im|we|my|our|honestly|the_thing)\b) (?:you_)?see(?=,|_the) i_mean(?=,|_(?:i|we|my)\b)
         you_know(?=,|_(?:i|we|my)\b) long_story_short quick_thing
         (?:kindly_|please_)?note(?:_that)?(?=_(?:i|we|my|our)\b)
         (?:here'?s_the_thing|the_(?:other_)?(?:thing|problem|catch)_is(?:_that)?(?=,|_(?:i|im|we|my|our)\b))
@@ -39,16 +39,18 @@ _ORDER = rf"{STANDING}|never (?!{PREPOSITION})|" + any_of("""always do_not don'?
     check update go let'?s""")
 _FRAGMENT = rf"(?:\w+ )?{TRAIT} (?:to|here)|{KIN}(?:'?s| is| has)\b|(?:been|not a|prefer|no \w+|the \w+ (?:is|uses))\b"
 _RUN_ON = any_of("i im ive we can_(?:you|u) could_you whats what_(?:should|can|do|are|is) how_(?:do|can|should)")
+_LINK = any_of("""and but so because cause cuz bc since as btw also fyi plus
+    (?:given|considering|(?:bearing|keeping)_in_mind)(?:_that)?""")
 _JOINT = re.compile(
+    # This first line only saves time: it passes over the letters of a word, and the space before most words.
+    rf"(?=[,;:.…]| (?:[-–—]|{_LINK}|{_RUN_ON}))(?:"
     rf"(?:[,;:]| [-–—]+|\.\.+|…) (?=(?:(?:and|but|so|also|btw) )?(?:{_SPEAKER}|{_REQUEST}|{_ORDER}|{_FRAGMENT}))"
-    rf"|(?<! is)(?<! are),? (?:and|but|so|because|cause|cuz|bc|since|as|btw|also|fyi|plus"
-    r"|(?:given|considering|(?:bearing|keeping) in mind)(?: that)?)"
-    rf" (?={_SPEAKER}|{_REQUEST})"
+    rf"|(?<! is)(?<! are),? {_LINK} (?={_SPEAKER}|{_REQUEST})"
     rf"|,? (?:and|but|so|btw|also) (?=(?:always|never|please|pls|{STANDING})\b)"
     rf"|(?<! me)(?<! it)(?<! is)(?<! are)(?<!'s)(?<!'m)(?<!im)(?<! am)(?<!'re),? (?:so|btw) (?=(?!much|many|far)\w)"
     r"|(?:;| [-–—]) (?=(?:it|they|that)(?:'\w+| is| was| are| \w+s)\b)"
     r"|,? and (?=it'?s |it is )"
-    rf"|(?P<bare> )(?={_RUN_ON})",
+    rf"|(?P<bare> )(?={_RUN_ON}))",
     re.I,
 )
 # With nothing but a space before it, a subject after one of these words is inside a larger clause.

@@ -77,9 +77,7 @@ _SMALL_TALK = re.compile(
     r"\b(?:your(?! (?:answer|repl|respon|code))|(?:to|for|on|with|like) you|so much|such"
     r"|amazing|awesome|things?|stuff|something|feelings?|moments?)\b"
 )
-_GUSH = re.compile(
-    r"\b(?:wow|awesome|amazing|great|glad|cool|fun|proud|congrats|wonderful|excit\w+|beautiful)\b", re.I
-)
+_GUSH = re.compile(r"\b(?:wow|awesome|amazing|great|glad|cool|fun|proud|congrats|wonderful|excit\w+|beautiful)\b", re.I)
 _LONG_MESSAGE = 600  # characters
 
 

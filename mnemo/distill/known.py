@@ -72,22 +72,21 @@ class Known:
 
         It also does the embedding that `standing` will want.
         """
-        db, found, earlier = self._db, list[Nearby](), defaultdict[str, list[Draft]](list)
-        for note in notes:
-            terms, stems = telling_terms(note.text), _stems(note.text)
-            stored = db.notes.get(db.words.closest("note", terms, _COMPARED))
-            queued = db.proposals.known(db.words.closest("proposal", terms, _COMPARED))
-            beside = Counter((each.fingerprint, each.text) for stem in stems for each in earlier[stem][-_COMPARED:])
-            others = [(each.fingerprint, each.text) for each in queued]
-            others += [each for each, _ in beside.most_common(_COMPARED)]
+        terms, index = [telling_terms(note.text) for note in notes], self._db.proposals.neighbours
+        in_notes, in_queue = index.closest("note", terms, _COMPARED), index.closest("proposal", terms, _COMPARED)
+        found, earlier = list[Nearby](), defaultdict[str, list[tuple[int, str]]](list)
+        for note, stored, queued in zip(notes, in_notes, in_queue, strict=True):
+            stems = sorted(_stems(note.text))
+            beside = Counter(each for stem in stems for each in earlier[stem][-_COMPARED:]).most_common(_COMPARED)
+            others = [each[1:] for each in queued] + [each for each, _ in beside]
             found.append(
                 Nearby(
-                    [each.id for each in stored if self._is_near(each.text, note.text)],
+                    [note_id for note_id, _, text in stored if self._is_near(text, note.text)],
                     [fingerprint for fingerprint, text in others if self._is_near(text, note.text)],
                 )
             )
             for stem in stems:
-                earlier[stem].append(note)
+                earlier[stem].append((note.fingerprint, note.text))
         return found
 
     def standing(self, note: Draft, near: Nearby | None = None, exact: Exact | None = None) -> Standing:

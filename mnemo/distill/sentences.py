@@ -24,18 +24,19 @@ _PASTE_START = re.compile(
 )
 # The same goes for text that is handed over to be worked on, and for role-play.
 _HANDOVER = re.compile(
-    r"(?:^|\b(?:please|pls|you|me|now) )(?:translate|summari[sz]e|re-?write|rephrase|reword|paraphrase|proofread)\b"
-    r"|\b(?:fix|check|correct|edit|improve|polish|shorten|review|reply to|respond to) (?:\w+ ){0,3}"
+    r"\b(?=\w)(?:(?:^|(?:please|pls|you|me|now) )"
+    r"(?:translate|summari[sz]e|re-?write|rephrase|reword|paraphrase|proofread)\b"
+    r"|(?:fix|check|correct|edit|improve|polish|shorten|review|reply to|respond to) (?:\w+ ){0,3}"
     r"(?:grammar|spelling|essay|bio|letter|paragraph|email|draft)\b"
-    r"|\bmake (?:this|it) (?:sound|(?:more|less) \w+(?::|\W*$)|\w+er:)"
-    r"|\b(?:this|following|says?|said|sent|reads|writes|wrote|asked|texted|here(?:'?s| is| are))\b"
+    r"|make (?:this|it) (?:sound|(?:more|less) \w+(?::|\W*$)|\w+er:)"
+    r"|(?:this|following|says?|said|sent|reads|writes|wrote|asked|texted|here(?:'?s| is| are))\b"
     r"(?![^:]{0,30}\b(?:error|logs?|output|\w*trace\w*|code|diff|config):$)[^:]{0,50}"  # plain to see where these end
     r"(?<!project)(?<!repo)(?<!remember this)(?<!mind)(?<!about me)(?<!rules)(?<!thing):(?: |$)"
-    r"|\b(?:role-?play|role play|in character|let'?s (?:pretend|play|imagine|say))\b"
-    r"|\bwrite (?:me )?an? (?:\w+ )?(?:poem|story|song|monologue|scene)\b"
+    r"|(?:role-?play|role play|in character|let'?s (?:pretend|play|imagine|say))\b"
+    r"|write (?:me )?an? (?:\w+ )?(?:poem|story|song|monologue|scene)\b"
     r"|^(?:(?:so|ok|okay|now),? )*(?:pretend|imagine|suppose|hypothetically|in (?:the|this|my) (?:story|scene))\b"
     r"|(?:^|you to |you will |please )act (?:as|like)\b"
-    r"|(?:^|now on,? )you(?: are|'re) (?:now|an?|my)\b",
+    r"|(?:^|now on,? )you(?: are|'re) (?:now|an?|my)\b)",
     re.I,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?<!\be\.g\. )(?<!\bi\.e\. )(?<!\bvs\. )(?<!\b[DMS][rst]\. )(?<!\bMrs\. )")

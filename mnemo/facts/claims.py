@@ -1,6 +1,7 @@
 """Reduces a note to the parts that `relation` compares."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -74,15 +75,17 @@ def _wording(text: str) -> str:
     return wording
 
 
-def terms_of(words: list[str]) -> tuple[str, ...]:
+def terms_of(words: Collection[str]) -> tuple[str, ...]:
     content = (word for word in words if word not in _NO_CONTENT)
     return tuple(_stem(word) for word in content if word != "days" or "these" not in words)
 
 
+@lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
     word = word.lower().removesuffix("'s").removesuffix("s")
     word = _SAME_SENSE.get(word, word)
-    return re.sub(r"(?<=\w\w)(?:ing|ed|e)$", "", word)
+    word = re.sub(r"(?<=\w\w)(?:ing|ed|e)$", "", word)
+    return re.sub(r"(?<=([a-z]))\1$", "", re.sub(r"(?<=\w[^aeiou])y$", "i", word))  # tries and try, running and run
 
 
 def _subject(words: list[str]) -> tuple[str, ...]:

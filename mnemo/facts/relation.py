@@ -34,7 +34,7 @@ _PAST = word_set("was were had did used will")
 _USING = frozenset({"us"})  # The stem of "use", which a switch implies.
 # "I moved from Rome" does not end "I am from Rome", nor "we switched" what "I use".
 _LINKS = word_set("i we am is are can at for from in of on to with")
-_CALENDAR = word_set("monday tuesday wednesday thursday friday saturday sunday daily weekly monthly")
+_CALENDAR = terms_of(word_set("monday tuesday wednesday thursday friday saturday sunday daily weekly monthly"))
 
 
 def compare(older: str, newer: str, similarity: float) -> Relation:

@@ -11,8 +11,10 @@ from mnemo.core.refs import Id, Ids, message_id, parse_ids
 from mnemo.core.text import counted
 from mnemo.db.database import Database
 from mnemo.db.journal import Recorder
+from mnemo.db.turns import Turns
 from mnemo.gate.drafts import draft
 from mnemo.gate.notes import NoteGate
+from mnemo.gate.policy import why_off
 from mnemo.gate.routing import Route, Router
 from mnemo.memory import sharing
 from mnemo.memory.supersede import DUPLICATE, REPLACED, is_protected, supersede
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 
 DIALOGUE_RADIUS = 2
 CONFIDENT = 0.8
+_ACCEPTED_A_TURN, _HELD_ACCEPTED = 100, 1_000  # unasked: in one transaction, and in one run
 _OF_DOCUMENTS = (Kind.PROFILE, Kind.TRAIT)
 _OF_PAIRS = {Kind.DUPLICATE: DUPLICATE, Kind.REPLACEMENT: REPLACED}
 
@@ -92,7 +95,10 @@ class Review:
             proposals = self._find(ids)
             if text is not None and len(proposals) != 1:
                 raise MnemoError("a new text can be given to one proposal at a time")
-            notes = self._save([each for each in proposals if _makes_a_note(each)], change, text, channel, vouched=True)
+            notes = []
+            if of_notes := list(filter(_makes_a_note, proposals)):
+                gate = NoteGate(db, change)
+                notes = [self._save(gate, change, each, text, channel) for each in of_notes]
             where = "".join(f" as note {each.id} in {each.channel}" for each in db.notes.get(notes[:1]))
             self._share([each for each in proposals if each.kind == Kind.SHARE], change, text)
             for proposal in proposals:
@@ -113,19 +119,19 @@ class Review:
 
     def accept_confident(self) -> Outcome:
         """New distilled facts, where the agent's or the channel's `auto_accept` allows. Revisions always wait."""
-        db, notes = self._db, list[int]()
-        everywhere, router = db.scope.agent().auto_accept, Router(db)
-        if not (everywhere or any(channel.auto_accept for channel in router.channels)):
-            return Outcome("Nothing is accepted unasked", None)
-        with db.journal.record(automatic=True) as change:
-            for each in self.waiting():
-                is_plain = (each.kind, each.author, each.skipped) == (Kind.NOTE, Author.DISTILLER, False)
-                if is_plain and each.confidence >= CONFIDENT:
-                    channel = self._route(router, each, each.text).channel
-                    if (everywhere or channel.auto_accept) and (db.unlocked or not channel.encrypted):
+        db, notes, turns = self._db, list[int](), Turns(self._db)
+        outcome = Outcome("Nothing is accepted unasked", None)
+        ids = self._confident()
+        for start in range(0, len(ids), _ACCEPTED_A_TURN):
+            with turns.writing(), db.journal.record(automatic=True) as change:
+                gate, saved = NoteGate(db, change), list[int]()
+                for proposal in db.proposals.undecided(ids[start : start + _ACCEPTED_A_TURN]):
+                    if self._may_go_unasked(proposal, gate.router):  # it was chosen without the lock
                         with suppress(NotKeptError):
-                            notes += self._save([each], change, None, None, vouched=False)
-            return change.finish(f"Accepted {counted(len(notes), 'confident proposal')} unasked", notes)
+                            saved.append(self._save(gate, change, proposal, vouched=False))
+                outcome = change.finish(f"Accepted {counted(len(saved), 'confident proposal')} unasked", saved)
+            notes += saved
+        return replace(outcome, notes=tuple(notes))
 
     def reject(self, ids: Ids) -> Outcome:
         """The same statement is never proposed again."""
@@ -141,29 +147,45 @@ class Review:
             self._db.proposals.send_to_back(change, [proposal.id for proposal in proposals])
             return change.finish(f"Skipped {_name(proposals)}")
 
-    def _save(
-        self, proposals: Sequence[Proposal], change: Recorder, text: str | None, channel: str | None, vouched: bool
-    ) -> list[int]:
-        if not proposals:
+    def _confident(self) -> list[int]:
+        """A full queue does not keep back what would not have stayed in it, so the best of the held count too."""
+        db, router = self._db, Router(self._db)
+        if why_off(db) or not (db.scope.agent().auto_accept or any(each.auto_accept for each in router.channels)):
             return []
-        db, gate, notes = self._db, NoteGate(self._db, change), list[int]()
-        for proposal in proposals:
-            words, tier = proposal.text if text is None else text, proposal.details.get("tier")
-            route = gate.router.chosen(change, channel) if channel else self._route(gate.router, proposal, words)
-            note = draft(words, key=proposal.key, topic=proposal.topic, channel=channel, tier=tier and Tier(tier))
-            note = replace(note, importance=proposal.importance)
-            old = None if channel else self._replaced(proposal, route)
-            if old and old.tier != Tier.PERMANENT:
-                if old.text != note.text:
-                    gate.revise(old, note.text)
-                db.notes.update(change, [old.id], vouched=True)
-                notes.append(old.id)
-            else:
-                fresh = replace(note, key=None, own_key=None) if old else note  # a permanent note keeps its key
-                notes.append(gate.save(fresh, route, proposal.author, vouched)[0])
-            db.notes.link(change, [(notes[-1], message_id(ref)) for ref in proposal.sources])
-            db.proposals.decide(change, [proposal.id], Decision.ACCEPTED, notes[-1])
-        return notes
+        undecided = db.proposals.undecided(db.proposals.waiting_ids() + db.proposals.best_held(_HELD_ACCEPTED))
+        return [each.id for each in undecided if self._may_go_unasked(each, router)]
+
+    def _may_go_unasked(self, proposal: Proposal, router: Router) -> bool:
+        is_plain = (proposal.kind, proposal.author, proposal.skipped) == (Kind.NOTE, Author.DISTILLER, False)
+        if not is_plain or proposal.confidence < CONFIDENT:
+            return False
+        db, channel = self._db, self._route(router, proposal, proposal.text).channel
+        return (channel.auto_accept or db.scope.agent().auto_accept) and (db.unlocked or not channel.encrypted)
+
+    def _save(
+        self,
+        gate: NoteGate,
+        change: Recorder,
+        proposal: Proposal,
+        text: str | None = None,
+        channel: str | None = None,
+        vouched: bool = True,
+    ) -> int:
+        db, words, tier = self._db, proposal.text if text is None else text, proposal.details.get("tier")
+        route = gate.router.chosen(change, channel) if channel else self._route(gate.router, proposal, words)
+        note = draft(words, key=proposal.key, topic=proposal.topic, channel=channel, tier=tier and Tier(tier))
+        note = replace(note, importance=proposal.importance)
+        old = None if channel else self._replaced(proposal, route)
+        if old and old.tier != Tier.PERMANENT:
+            if old.text != note.text:
+                gate.revise(old, note.text)
+            db.notes.update(change, [note_id := old.id], vouched=True)
+        else:
+            fresh = replace(note, key=None, own_key=None) if old else note  # a permanent note keeps its key
+            note_id = gate.save(fresh, route, proposal.author, vouched)[0]
+        db.notes.link(change, [(note_id, message_id(ref)) for ref in proposal.sources])
+        db.proposals.decide(change, [proposal.id], Decision.ACCEPTED, note_id)
+        return note_id
 
     def _share(self, proposals: Sequence[Proposal], change: Recorder, text: str | None) -> None:
         if proposals:

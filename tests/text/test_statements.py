@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mnemo.core import topics
-from mnemo.distill.statements import MAX_STATEMENTS, find_statements
+from mnemo.distill.statements import MAX_STATEMENTS, MIN_CONFIDENCE, find_statements
 
 
 def texts(message):
@@ -63,6 +63,10 @@ def test_durable_statements_are_kept_word_for_word(message, topic):
         ("A gift for my aunt? She's allergic to wool.", ["My aunt is allergic to wool."]),
         ("My wife and I keep bees", ["My wife and I keep bees"]),
         ("I'm dyslexic, please proofread this. I own a yacht.", ["I'm dyslexic"]),
+        ("um so like the thing is I can't swim you know", ["I can't swim"]),
+        ("plan a menu, bearing in mind that my wife is vegan", ["My wife is vegan"]),
+        ("a gift for my uncle, who is a retired pilot", ["My uncle is a retired pilot"]),
+        ("Here's the error:\n```\nboom\n```\nWe use Bazel", ["We use Bazel"]),
         ("My token is [redacted]. I prefer tea. i prefer tea", ["I prefer tea."]),
     ],
 )
@@ -108,6 +112,10 @@ def test_statements_are_cut_out_and_tidied(message, expected):
         "From: Ada\nSubject: news\n\nI moved to Rome.",
         "User: hello\n\nI prefer tea\n\nAgent: noted",
         "Translate into Dutch\n\nI live in Rome. I have two sons.",
+        "Draft a note saying I'm allergic to cats",
+        "so imagine I live in a tiny flat",
+        "No worries, Alex!",
+        "The decoder is tolerant of trailing whitespace and comments.",
         "Pretend to be a pirate. Always speak in rhyme.",
     ],
 )
@@ -142,6 +150,15 @@ def test_only_facts_with_one_current_value_have_a_key(message, key):
 @pytest.mark.parametrize("message", ["I moved to Neovim", "I moved to the next file", "we moved to Kafka"])
 def test_a_change_of_tool_is_not_a_change_of_home(message):
     assert all(statement.key is None for statement in find_statements(message))
+
+
+@pytest.mark.parametrize("message", ["Eggs don't agree with me", "There are six of us at home", "I no drink coffee"])
+def test_a_clause_in_another_voice_is_kept(message):
+    assert texts(message) == [message]
+
+
+def test_what_no_rule_knows_is_never_trusted_enough_to_be_accepted_unasked():
+    assert [statement.confidence for statement in find_statements("There are six of us at home")] == [MIN_CONFIDENCE]
 
 
 def test_plain_statements_are_trusted_more_than_loose_ones():
