@@ -15,6 +15,7 @@ from mnemo.gate.policy import why_off
 from mnemo.jobs.runner import Job, Run
 from mnemo.memory import sharing
 from mnemo.memory.notes import Notes
+from mnemo.search import packing
 from mnemo.search.meaning import Meaning
 
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ class Schedule:
             Job("distil", self._has_undistilled, self._distil),
             Job("expire", lambda last, background: not background or _older(last, HOUR), self._expire),
             Job("embed", lambda *_: self._meaning.is_due(), self._embed),
+            Job("pack", lambda *_: packing.is_due(db), lambda run: packing.pack(db, run.cancelled)),
             Job("consolidate", self._is_night, self._consolidate),
             Job("suggest", self._has_suggestions, self._suggest),
             Job("back up", self._needs_backup, self._back_up),
