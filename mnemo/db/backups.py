@@ -10,6 +10,7 @@ from pathlib import Path
 from mnemo.core import clock
 from mnemo.core.errors import StorageError
 from mnemo.db.connection import Connection
+from mnemo.db.scrubbing import scrub
 
 DAILY = "daily"
 PARTIAL = "mnemo-partial-"  # starts the name of a folder in which a copy is being made
@@ -97,7 +98,6 @@ def _remove(paths: list[Path]) -> None:
 
 def _trim(copy: Connection) -> None:
     from mnemo.db.erasure import Erasure
-    from mnemo.db.scrubbing import scrub_all
 
     copy.run("UPDATE fact SET value = 0 WHERE name = 'purges_due'")
     if unwanted := copy.rows("SELECT scope, id FROM channel WHERE NOT backup"):
@@ -105,4 +105,4 @@ def _trim(copy: Connection) -> None:
             for scope, channel in unwanted:
                 Erasure(copy, scope, bury=False).erase_contents(channel)
             copy.run("DELETE FROM seen_file")
-        scrub_all(copy)
+        scrub(copy)

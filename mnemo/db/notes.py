@@ -148,19 +148,6 @@ class NoteTable(SharingTables):
     def with_keys(self, keys: Iterable[str]) -> list[Outline]:
         return self._outlines(self._sql.among_secret(Note.key, keys))
 
-    def sharing_text_or_key(self, channels: Sequence[int]) -> list[Outline]:
-        """The channels' active notes that have the same text or the same key as another of them."""
-        inside = [Note.scope == self._scope, Note.state == State.ACTIVE, among(Note.channel, channels)]
-        repeated = [
-            field.in_(
-                Note.select(field).where(*inside, field.is_null(False)).group_by(field).having(fn.COUNT(SQL("*")) > 1)
-            )
-            for field in (
-                map(opened, (Note.fingerprint, Note.key)) if self._sql.cipher else (Note.fingerprint, Note.key)
-            )
-        ]
-        return self._outlines(*inside, repeated[0] | repeated[1])
-
     def imported(self, identities: Iterable[int]) -> set[int]:
         query = Note.select(opened(Note.import_identity)).where(Note.scope == self._scope)
         return set(self._sql.column(query.where(self._sql.among_secret(Note.import_identity, identities))))

@@ -3,6 +3,7 @@
 from mnemo.core.errors import StorageError
 from mnemo.db.backups import list_backups, replace_backups
 from mnemo.db.connection import Connection
+from mnemo.db.scrubbing import scrub
 
 UNFINISHED = "erased or encrypted text may still be on the disk, until `mnemo maintain` clears it"
 
@@ -19,32 +20,23 @@ def backups_notice(sql: Connection) -> str:
 
 
 def purges_due(sql: Connection) -> int:
-    return _fact(sql, "purges_due")
+    return int(sql.value("SELECT value FROM fact WHERE name = 'purges_due'"))
 
 
 def purge(sql: Connection) -> None:
     if not (due := purges_due(sql)):
         return
-    epoch = _fact(sql, "message_epoch")  # it counts every message that was ever removed or encrypted
     try:
-        _clear_files(sql, with_messages=epoch != _fact(sql, "messages_scrubbed_at"))
+        _clear_files(sql)
     except StorageError as error:
         raise StorageError(f"the change is made, but {error}; {UNFINISHED}") from error
-    with sql.transaction():
-        sql.run("INSERT OR REPLACE INTO fact VALUES ('messages_scrubbed_at', ?)", epoch)
-        sql.run("UPDATE fact SET value = max(0, value - ?) WHERE name = 'purges_due'", due)
+    sql.run("UPDATE fact SET value = max(0, value - ?) WHERE name = 'purges_due'", due)
 
 
-def _clear_files(sql: Connection, with_messages: bool) -> None:
-    from mnemo.db.scrubbing import scrub_all, scrub_all_but_messages
-
+def _clear_files(sql: Connection) -> None:
     with sql.doing("clearing the old text; if you stop this, `mnemo maintain` finishes it"):
-        scrub_all(sql) if with_messages else scrub_all_but_messages(sql)
+        scrub(sql)
         busy = sql.value("PRAGMA wal_checkpoint(TRUNCATE)")
     replace_backups(sql)
     if busy:
         raise StorageError(f"another program keeps {sql.path}-wal open")
-
-
-def _fact(sql: Connection, name: str) -> int:
-    return int(sql.value("SELECT value FROM fact WHERE name = ?", name) or 0)

@@ -7,8 +7,6 @@ from transcripts import claude_record, claude_user, write_jsonl
 
 from mnemo import MergeRequest, MnemoError, Store
 
-MESSAGE_INDEX = "SELECT * FROM message_words_data"
-
 
 def test_no_file_holds_an_erased_note_in_any_wording(store, home):
     import_records(store, [{"text": f"Filler number {number} " * 9} for number in range(600)])
@@ -91,9 +89,9 @@ def test_no_stale_copy_stays_in_a_page_and_nothing_else_changes(store, home):
             note.id, f"{turn} {note.text[:99]} {'x' * chance.randrange(900)}", key=f"{note.text[:40]}{turn}"
         )
     schema, chosen = "SELECT type, name, sql FROM sqlite_master", range(2, 401, 2)
-    before = [note for note in store.list() if note.id % 2], sorted(sql(home, schema)), sql(home, MESSAGE_INDEX)
+    before = [note for note in store.list() if note.id % 2], sorted(sql(home, schema))
     store.eraser.erase(chosen)
-    assert (store.list(), sorted(sql(home, schema)), sql(home, MESSAGE_INDEX)) == before
+    assert (store.list(), sorted(sql(home, schema))) == before
     assert (files_holding(home, "zanzib"), store.damage(), store.remember("Next").id) == ([], [], 401)
     assert texts(store.search("next").notes) == ["Next"]
 
