@@ -1,6 +1,8 @@
+import io
 import json
 import tracemalloc
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -26,6 +28,7 @@ from mnemo.core import limits
 from mnemo.core.errors import MnemoError
 from mnemo.core.incoming import NO_LINE, IncomingConversation, IncomingNote, LeftOut
 from mnemo.importers.formats import json_stream, name_of, read
+from mnemo.importers.formats.source import Source
 
 
 @pytest.fixture
@@ -115,7 +118,7 @@ class TestStreaming:
             (b"{hunter2}]", "not valid"),
             (b'"hunter2\xe9"]', "UTF-8"),
             pytest.param(b"9" * 5000 + b"]", "not valid", id="huge number"),
-            pytest.param(b'"' + b"x" * 70_000 + b'",' + b"[" * 100_000, "nested more than 200", id="deep"),
+            pytest.param(b'"' + b"x" * 70_000 + b'",' + b"[" * 100_000, "nested too deeply", id="deep"),
             pytest.param(b'"' + b"x" * 400_000, "longer than 200,000", id="long"),
         ],
     )
@@ -132,10 +135,28 @@ class TestStreaming:
     @given(st.text(st.sampled_from('\\"[{]ud83é😀\n\ud83d\ude00'), max_size=20), st.integers(1, 30), st.data())
     def test_any_text_survives_any_cut(self, read_json, monkeypatch, text, chunk, data):
         monkeypatch.setattr(json_stream, "_CHUNK_CHARS", chunk)
-        monkeypatch.setattr(json_stream, "DEPTH", 7)  # just the depth of `parts`
         whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         escaped = whole != text or data.draw(st.booleans())
         assert texts(read_json([said(f"<{text}>")], ensure_ascii=escaped)) == [f"<{whole}>"]
+
+    @pytest.mark.parametrize("chunk", [1, 2, 7, 1000])
+    def test_a_document_cut_anywhere_gives_its_whole_items_and_says_so(self, monkeypatch, chunk):
+        monkeypatch.setattr(json_stream, "_CHUNK_CHARS", chunk)
+        wanted = [{"a": [-1.5e-7, None, "😀]}"]}, True, "\\", [], {}]
+        written = json.dumps(
+            {"": {}, "count": -1234567890.12345e30, "side": [[1]], "list": wanted, "end": []}, indent=1
+        )
+
+        def items(text):
+            return json_stream.items(Source(Path("in.json"), io.BytesIO(text.encode()), lambda _: None), "list.item")
+
+        assert list(items(written * 2)) == wanted * 2
+        for length in range(written.index("side"), len(written)):  # half of a bare number is "not valid"
+            found = []
+            with pytest.raises(MnemoError, match="cut short"):
+                found.extend(items(written[:length]))
+            assert found == wanted[: len(found)]
+        assert found == wanted
 
 
 class TestClaudeAi:

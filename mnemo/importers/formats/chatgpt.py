@@ -9,7 +9,7 @@ from mnemo.core.incoming import NO_LINE, Incoming, IncomingConversation, Incomin
 from mnemo.importers.formats import markdown
 from mnemo.importers.formats.chat_export import PLACES, read_conversations, visible_branch
 from mnemo.importers.formats.json_stream import place_of
-from mnemo.importers.formats.source import Record, Source, UnreadableError
+from mnemo.importers.formats.source import Record, Source, UnreadableError, encodable
 from mnemo.importers.formats.transcript import child, join, string, time_of
 
 # A name that the app shows as a link stays; any other marker, such as a citation, goes.
@@ -76,7 +76,7 @@ def _words(content: Record) -> str:
     """Typed parts are strings. Of the others, a transcription has text and an image has none."""
     parts = content.get("parts")
     texts = (part.get("text") if isinstance(part, dict) else part for part in parts) if isinstance(parts, list) else ()
-    return join(text for text in texts if isinstance(text, str))
+    return join(encodable(text) for text in texts if isinstance(text, str))
 
 
 def _memories(message: Record, seen: set[int]) -> Iterator[IncomingNote]:

@@ -103,7 +103,8 @@ def read_basic_memory(source: Source) -> Iterator[Incoming]:
 
 
 def _whole(source: Source) -> str:
-    text = next(source.chunks(lambda: MARKDOWN_CHARS + 1))
+    source.rewind()
+    text = source.read(MARKDOWN_CHARS + 1)
     if len(text) > MARKDOWN_CHARS:
         raise MnemoError(f"a Markdown file can have at most {MARKDOWN_CHARS:,} characters; split it")
     return text

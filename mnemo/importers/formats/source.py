@@ -29,7 +29,7 @@ class UnreadableError(Exception):
 
 
 class Source:
-    """Each call of `lines`, `records` or `chunks` starts again from the top of the file, or from `offset`."""
+    """Each call of `lines` or `records` starts again from the top of the file, or from `offset`."""
 
     def __init__(self, path: Path, file: IO[bytes], on_read: OnRead) -> None:
         self.path = path  # for a file in a zip, the zip's path and then its own
@@ -81,12 +81,14 @@ class Source:
             except UnreadableError as error:
                 yield number, BadRecord(number, str(error))
 
-    def chunks(self, size: Callable[[], int]) -> Iterator[str]:
-        """The text in pieces, each as long as `size` then says."""
+    def rewind(self) -> None:
         self._file.seek(0)
-        while chunk := self._file.read(size()):
-            yield chunk
-            self._on_read(self._file.buffer.tell())
+
+    def read(self, most: int) -> str:
+        """The next characters."""
+        text = self._file.read(most)
+        self._on_read(self._file.buffer.tell())
+        return text
 
     def _lines(self, offset: int, stop_at: int | None = None) -> Iterator[tuple[int, str]]:
         self._file.seek(offset)
@@ -125,13 +127,13 @@ def encodable(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-_DECODER = json.JSONDecoder(strict=False)  # people type real tabs inside strings
+DECODER = json.JSONDecoder(strict=False)  # people type real tabs inside strings
 
 
 def _parse(line: str) -> Record:
     check_line(line)
     try:
-        record = _DECODER.decode(line.lstrip("\ufeff"))  # files joined with `cat` have a BOM in the middle
+        record = DECODER.decode(line.lstrip("\ufeff"))  # files joined with `cat` have a BOM in the middle
     except json.JSONDecodeError as error:
         raise UnreadableError(f"not valid JSON at column {min(error.pos + 1, len(line))}") from None
     except (RecursionError, ValueError):
