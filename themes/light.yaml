@@ -2,7 +2,7 @@ dark: false
 background: "#fbfaf7"
 panel: "#ecebe4"
 foreground: "#23262e"
-muted: "#5f6573"
+muted: "#585e6c"
 border: "#b9bcc4"
 selection: "#d3e1f7"
 primary: "#1d55b3"

@@ -26,7 +26,8 @@ class Theme:
     def for_textual(self) -> TextualTheme:
         colours = self.colours
         main = ("primary", "accent", "success", "warning", "error", "foreground", "background", "panel")
-        variables = {"muted": colours["muted"], "border-blurred": colours["border"], "selection": colours["selection"]}
+        variables = {"muted": colours["muted"], "border-blurred": colours["border"]}
+        variables |= dict.fromkeys(("selection", "input-selection-background"), colours["selection"])
         theme = TextualTheme(
             self.name, colours["primary"], surface=colours["panel"], dark=self.dark, variables=variables
         )

@@ -49,5 +49,8 @@ async def test_the_period_the_arrows_and_the_mouse(dated):
 
 async def test_an_empty_memory(store):
     async with using(store, NARROW) as me:
-        await me.press("escape", "7", "enter")
+        await me.press("escape")
+        await me.type("7\t\t\t\t")
+        await me.sees("Never recalled")
+        await me.press("enter")
         assert "Write or import notes first" in me.screen and "No notes are behind this figure" in me.screen

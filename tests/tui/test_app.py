@@ -1,4 +1,5 @@
 import random
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,17 @@ async def test_importing_a_path(demo, tmp_path):
         assert demo.search("file").notes == []
 
 
+async def test_a_long_list_of_skipped_files_is_paged_through(store, tmp_path):
+    for number in range(20):
+        write_jsonl(tmp_path / f"talks/{number:02}.json", ["{torn"])
+    async with using(store, NARROW) as me:
+        await me.sees("Open the demo")
+        await me.type("\ntalks\n")
+        assert "pgdn Scroll" in me.screen and "19.json" not in me.screen
+        await me.press(*["pagedown"] * 8)
+        assert "19.json" in me.screen
+
+
 async def test_the_palette_runs_commands_and_help_is_for_the_pane(demo):
     async with using(demo) as me:
         await me.press("ctrl+p")
@@ -73,6 +85,19 @@ async def test_a_users_theme_is_offered_and_the_choice_is_saved_beside_their_com
         assert me.app.screen.styles.background.hex == "#F0E0C0"
     assert load_preferences(demo.home).theme == "sand"
     assert all(comment in demo.home.settings.read_text() for comment in ("# mine", "# like vim"))
+
+
+@pytest.mark.parametrize(("theme", "least"), [("dark", 4.5), ("light", 4.5), ("high-contrast", 6)])
+def test_all_text_can_be_read_on_every_ground(store, theme, least):
+    def luminance(name):  # as WCAG 2 defines it
+        parts = [part / 255 for part in bytes.fromhex(colours[name][1:])]
+        red, green, blue = (part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts)
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+
+    colours, grounds = load_preferences(store.home).themes[theme].colours, {"background", "panel", "selection"}
+    for text, ground in product(colours.keys() - grounds - {"border"}, grounds):
+        darker, lighter = sorted(map(luminance, (text, ground)))
+        assert lighter / darker >= least, (text, ground)
 
 
 async def test_a_remapped_key_replaces_the_default_everywhere(demo):

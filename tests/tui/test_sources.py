@@ -39,7 +39,9 @@ async def test_a_note_is_made_from_a_message(demo):
 
 async def test_a_conversation_is_made_private_and_then_deleted(demo):
     async with using(demo) as me:
-        await me.type("3p")
+        await me.type("3jX")
+        assert "Erase 4 messages" in me.screen  # of the second one, however quickly the keys came
+        await me.type("\nkp")
         assert "Morning coffee" not in me.screen
         await me.press("P")
         await me.sees("(private) Morning coffee")

@@ -57,7 +57,7 @@ def _fields(channel: Channel, about_name: str) -> list[Field]:
         setting = SETTINGS[name]
         choices = {bool: ("true", "false"), Privacy: tuple(Privacy)}.get(type(setting.default), ())
         suggester = SuggestFromList(["forever"]) if name == "retention" else None
-        fields.append(Field(name, value, "none", suggester=suggester, choices=choices, help=setting.help))
+        fields.append(Field(name, value, "not set", suggester=suggester, choices=choices, help=setting.help))
     return fields
 
 

@@ -14,6 +14,7 @@ from mnemo.tui.widgets.chooser import Choice, ChoiceList, Chooser
 from mnemo.tui.widgets.text_panel import TextPanel
 
 CANCEL, CLOSE = Choice("Cancel"), Choice("Close")
+_NARROWEST, _LINES_IN_SIGHT = 70, 10  # of a menu's message, at 80x24
 
 
 class _Choosing(Dialog):
@@ -34,6 +35,12 @@ class _Choosing(Dialog):
                     await actions.offer_key(choice.run)
 
 
+class _FewChoices(ChoiceList):
+    """They are all in sight, so paging is left to the message above them."""
+
+    action_page_down = action_page_up = None  # type: ignore[assignment]
+
+
 class Menu(_Choosing):
     """A few choices under a message. For what cannot be undone, put `CANCEL` first."""
 
@@ -41,13 +48,23 @@ class Menu(_Choosing):
         super().__init__(desk, title)
         self._message = TextPanel(message)
         self._message.can_focus = False
-        self.choices = ChoiceList(choices)
+        self._is_long = isinstance(message, Text) and len(message.wrap(self.app.console, _NARROWEST)) > _LINES_IN_SIGHT
+        self.choices = _FewChoices(choices)
         self.choices.styles.height = len(choices)
         if CANCEL not in choices:
             self._leaving = "Close"
 
     def body(self) -> Iterable[Widget]:
         return [self._message, self.choices]
+
+    def hints(self) -> list[Text]:
+        return [*super().hints(), *[self.desk.hint("page_down", "Scroll")] * self._is_long]
+
+    def action_page_down(self) -> None:
+        self._message.action_page_down()
+
+    def action_page_up(self) -> None:
+        self._message.action_page_up()
 
 
 class Picker(_Choosing):

@@ -50,6 +50,7 @@ def changed(fields: Sequence[Field], values: Mapping[str, str]) -> dict[str, str
 
 class Form(Dialog):
     ACTION_GROUPS = ("form", "list", "app")
+    DEFAULT_CSS = "Form .field TextArea { padding: 0; }"
 
     def __init__(
         self,

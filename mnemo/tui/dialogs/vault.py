@@ -21,7 +21,7 @@ def encryption_dialog(desk: Desk) -> Dialog:
     status = vault.status()
     if not (status.has_key and status.unlocked):
         return key_form(desk)
-    how = desk.keymap.prose("To encrypt a channel, change its form ({edit_channel} in Memories).")
+    how = desk.keymap.prose("To encrypt a channel, edit it with {edit_channel} in Memories.")
     choices = [
         Choice("Lock", partial(desk.change, vault.lock), "also takes it out of the keyring" * status.in_keyring),
         Choice("Change the passphrase…", lambda: _set_up_form(desk, "Change the passphrase", None).open()),

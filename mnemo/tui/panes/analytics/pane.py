@@ -72,7 +72,7 @@ class AnalyticsPane(Pane):
     def on_resize(self) -> None:
         self.set_class(self.size.width < 100, "-column")
         self.set_class(self.size.height < 28, "-short")
-        self.call_after_refresh(self._current.scroll_visible, animate=False)
+        self.call_after_refresh(lambda: self._current.scroll_visible(animate=False))
 
     def on_click(self, event: events.Click) -> None:
         if period := event.style.meta.get("period"):

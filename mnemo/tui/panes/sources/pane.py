@@ -51,6 +51,7 @@ class SourcesPane(Pane):
         self._ids: list[int] = []
         self._scores: dict[str, str] = {}
         self._from_note = False
+        self._opened_row = 0
 
     def compose(self) -> ComposeResult:
         yield Container(self._frame, self._transcript, id="sources")
@@ -87,7 +88,9 @@ class SourcesPane(Pane):
         self.reload()
 
     def on_row_list_moved(self) -> None:
-        self._open(self.rows.current.ref if self.rows.current else None)
+        """Actions call it too: the next key may come before the news that the cursor has moved."""
+        if self.rows.cursor != self._opened_row:
+            self._open(self.rows.current.ref if self.rows.current else None)
 
     def action_search_messages(self) -> None:
         self.go_to(self._search)
@@ -101,6 +104,7 @@ class SourcesPane(Pane):
         self.go_to(self.rows)
 
     def action_right(self) -> None:
+        self.on_row_list_moved()
         self.go_to(self._transcript)
 
     async def action_open(self) -> None:
@@ -186,6 +190,7 @@ class SourcesPane(Pane):
         await self._list()
 
     def _message(self) -> Message:
+        self.on_row_list_moved()
         if self._transcript.current is None:
             raise MnemoError("there is no conversation here")
         return self._transcript.current
@@ -202,6 +207,7 @@ class SourcesPane(Pane):
             return
         if (text, where) != (self._search.value, self._where):
             return  # the person has typed on
+        self.on_row_list_moved()
         # The same list keeps its cursor on the same row, and the transcript its place.
         before = self.rows.current.ref if self.rows.current and self._listed == (text, where) else None
         self._listed = (text, where)
@@ -229,6 +235,7 @@ class SourcesPane(Pane):
         )
 
     def _open(self, ref: str | None) -> None:
+        self._opened_row = self.rows.cursor
         try:
             self._transcript.open(ref, Query.parse(self._search.value).terms, self._scores)
         except NotFoundError:  # another process has just removed it
