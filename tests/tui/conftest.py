@@ -7,7 +7,7 @@ import pytest
 
 from mnemo import Store
 from mnemo.demo import demo_store
-from mnemo.tui.dialogs import working
+from mnemo.tui.dialogs import importing, working
 from mnemo.tui.launch import YOUNG_OBJECTS
 
 
@@ -33,8 +33,9 @@ def few_collections():
 
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
-    """Keys that are typed ahead would be lost on a progress dialog, which a slow machine would bring up."""
+    """A slow machine must not bring up a progress dialog, which takes the keys, or cut the distilling short."""
     monkeypatch.setattr(working, "NOTICED_SECONDS", 60)
+    monkeypatch.setattr(importing, "DISTIL_SECONDS", 60)
 
 
 @pytest.fixture

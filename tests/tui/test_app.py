@@ -59,7 +59,7 @@ async def test_importing_a_path(demo, tmp_path):
 
 async def test_a_long_list_of_skipped_files_is_paged_through(store, tmp_path):
     for number in range(20):
-        write_jsonl(tmp_path / f"talks/{number:02}.json", ["{torn"])
+        write_jsonl(tmp_path / f"talks/{number:02}.jsonl", [{"what": "is this"}])
     async with using(store, NARROW) as me:
         await me.sees("Open the demo")
         await me.type("\ntalks\n")

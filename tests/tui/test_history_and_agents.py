@@ -75,13 +75,16 @@ async def test_a_pasted_answer_is_imported_and_exported(tea, tmp_path):
     assert "I keep bees" in (tmp_path / "out.md").read_text()
 
 
-async def test_a_folder_is_followed_and_let_go(tea, tmp_path):
-    write_jsonl(tmp_path / "talks/one.jsonl", [{"conversation": "one", "text": "Hello"}])
+async def test_a_folder_is_followed_and_let_go(tea, tmp_path, monkeypatch):
+    monkeypatch.setattr("mnemo.tui.dialogs.importing.DISTIL_SECONDS", 0)
+    write_jsonl(tmp_path / "talks/one.jsonl", [{"conversation": "one", "text": "I live in Ghent."}])
     async with using(tea) as me:
         await me.type("i\ntalks\n")
         await me.sees("Import and follow")
         await me.type("j\n")
         await me.sees("will arrive by themselves")
+        assert "More proposals may follow" in me.screen
+        assert (tea.review.count(), tea.distill().proposals) == (0, 1)
         assert tea.imports.followed() == [str(tmp_path / "talks")]
         await me.press("escape")
         await me.type("iG\n")

@@ -18,6 +18,7 @@ from mnemo.tui.widgets.line import Line
 
 class Dialog(ModalScreen[None]):
     ACTION_GROUPS: ClassVar[tuple[str, ...]] = ("list",)
+    DEFAULT_CSS = "Dialog .input--placeholder, Dialog .text-area--placeholder { text-style: italic; }"
 
     def __init__(self, desk: Desk, title: str) -> None:
         super().__init__()

@@ -1,5 +1,6 @@
 """Importing: what to read, a preview, its progress, and what came of it."""
 
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -29,6 +30,7 @@ WELCOME = (
     "Your store is empty. Importing only reads your files, and nothing said in a conversation becomes a note until you "
     "accept it. In a shell, `mnemo setup CLIENT` connects an agent."
 )
+DISTIL_SECONDS = 3  # enough for the first proposals; the background finds the rest
 _NAMED = 200  # problems
 
 
@@ -108,7 +110,7 @@ class ImportFlow:
         await look_up(desk, "Looking at the files", lambda: store.imports.preview(*paths, channel=channel), ask)
 
     async def _run(self, paths: Sequence[Path], channel: str | None, follow: bool = False) -> None:
-        store = self._desk.store
+        store, remarks = self._desk.store, list[str]()
 
         def work(job: Job) -> ImportReport:
             def note(progress: Progress) -> None:
@@ -116,25 +118,28 @@ class ImportFlow:
 
             job.tell("Finding files…")
             report = store.import_files(*paths, channel=channel, on_progress=note, cancelled=job.cancelled)
-            for path in paths if follow and not report.cancelled else ():
-                store.imports.follow(path)
+            if follow and not report.cancelled:
+                for path in paths:
+                    store.imports.follow(path)
+                remarks.append("New conversations there will arrive by themselves.")
             # A language model takes minutes, and can fail: it is left to the background.
             if store.settings.current.auto_distill and not store.settings.current.distill_model:
                 job.tell("Looking for what is worth remembering…")
-                store.distill(job.cancelled)
+                deadline = time.monotonic() + DISTIL_SECONDS
+                store.distill(lambda: job.cancelled() or time.monotonic() >= deadline)
+                if time.monotonic() >= deadline:
+                    remarks.append("More proposals may follow while the app is open.")
             return report
 
-        await work_on(self._desk, "Importing", work, partial(self._show, follow=follow), stoppable=True)
+        await work_on(self._desk, "Importing", work, partial(self._show, remarks=remarks), stoppable=True)
 
-    async def _show(self, report: ImportReport, follow: bool = False) -> None:
+    async def _show(self, report: ImportReport, remarks: Sequence[str] = ()) -> None:
         desk = self._desk
         desk.done(report.summary, report.change)
         waiting = desk.store.review.count()
-        parts = [plain(f"{report.summary}.", "success")]
+        parts = [plain(f"{report.summary}.", "success"), *map(plain, remarks)]
         if report.cancelled:
             parts.append(plain("Stopped early. Importing again adds the rest."))
-        elif follow:
-            parts.append(plain("New conversations there will arrive by themselves."))
         parts += _problems("Skipped", report.skipped)
         choices = [Choice(f"Review {counted(waiting, 'proposal')}", partial(desk.show_pane, "review", ""))] * bool(
             waiting

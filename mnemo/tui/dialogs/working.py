@@ -1,6 +1,7 @@
 """Long work: it runs off the screen's thread, behind a dialog that shows how far it is."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar
@@ -98,7 +99,8 @@ class _Working(Dialog):
     def __init__(self, desk: Desk, title: str, job: Job, stop: Callable[[], object] | None) -> None:
         super().__init__(desk, title)
         self._job, self._stop = job, stop
-        self._line, self._bar = Line(plain(job.doing)), ProgressBar(show_eta=False)
+        self._line, self._bar = Line(plain(job.doing)), ProgressBar(total=1, show_eta=False)
+        self._bar.visible, self._started = False, time.monotonic()
 
     def body(self) -> Iterable[Widget]:
         return [self._line, self._bar]
@@ -115,5 +117,7 @@ class _Working(Dialog):
 
     def _draw(self) -> None:
         job = self._job
-        self._line.show(plain("Stopping…" if job.stopping else job.doing))
-        self._bar.update(total=None if job.fraction is None else 1, progress=job.fraction or 0)
+        elapsed = plain(f"{time.monotonic() - self._started:.0f} s", "muted")
+        self._line.show(plain("Stopping…" if job.stopping else job.doing), right=elapsed)
+        self._bar.visible = job.fraction is not None  # Textual would draw it full
+        self._bar.update(progress=job.fraction or 0)
