@@ -21,7 +21,8 @@ def mnemo(context: click.Context, home: str | None, agent: str, user: str) -> No
         require_terminal()
         from mnemo.tui.launch import run_app
 
-        context.exit(run_app(session.open_store()))
+        store = session.open_store()
+        context.exit(run_app(store, news="; ".join(f"Created {who}{hint}" for who, hint in store.absences)))
 
 
 @mnemo.command()

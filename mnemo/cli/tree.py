@@ -27,11 +27,12 @@ MODULES = {
     "typed": "do",
     "algorand": "algorand listen",
 }
-# These only read, or change only what is there already. So do the subcommands named list, show, status, test, history.
+# These only read, or change only what is there already.
 _MAKE_NOTHING = (
     "list show search recall sources conversations export history stats doctor "
     "edit pin promote renew move forget revive undo review unlock lock"
 )
+_SUBCOMMANDS_THAT_MAKE_NOTHING = "list show status test history revoke"
 
 
 def may_create(context: click.Context) -> bool:
@@ -40,9 +41,7 @@ def may_create(context: click.Context) -> bool:
     while context.parent:
         names.append(context.info_name)
         context = context.parent
-    return not names or not (
-        names[-1] in _MAKE_NOTHING.split() or names[0] in ("list", "show", "status", "test", "history")
-    )
+    return not names or not (names[-1] in _MAKE_NOTHING.split() or names[0] in _SUBCOMMANDS_THAT_MAKE_NOTHING.split())
 
 
 class Tree(click.Group):

@@ -1,5 +1,6 @@
 """A sentence-embedding model, run by ONNX Runtime."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
@@ -69,10 +70,14 @@ def _load_tokenizer(path: Path) -> Any:
     return Tokenizer.from_file(str(path)).compile()
 
 
-@lru_cache(1)  # every store in a process shares one
+_loaded, _loading = lru_cache(1)(Encoder), threading.Lock()
+
+
 def load_encoder(files: ModelFiles) -> Encoder:
+    """Every store and thread of a process shares one."""
     try:
-        return Encoder(files)
+        with _loading:
+            return _loaded(files)
     except Exception as error:  # neither library has a common base for its errors
         raise MnemoError(f"cannot load the model in {files.tokenizer.parent}: {shorten(str(error), 160)}") from error
 
