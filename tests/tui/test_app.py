@@ -74,6 +74,8 @@ async def test_the_palette_runs_commands_and_help_is_for_the_pane(demo):
         await me.type("review\n?")
         await me.sees("Accept the proposal: save")
         assert "Pin or unpin" not in me.screen
+        await me.type("q")
+        assert me.app.is_running and "Help: Review" not in me.screen
 
 
 async def test_a_users_theme_is_offered_and_the_choice_is_saved_beside_their_comments(demo):

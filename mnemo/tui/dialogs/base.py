@@ -17,7 +17,7 @@ from mnemo.tui.widgets.line import Line
 
 
 class Dialog(ModalScreen[None]):
-    ACTION_GROUPS: ClassVar[tuple[str, ...]] = ("list",)
+    ACTION_GROUPS: ClassVar[tuple[str, ...]] = ("list", "app")
     DEFAULT_CSS = "Dialog .input--placeholder, Dialog .text-area--placeholder { text-style: italic; }"
 
     def __init__(self, desk: Desk, title: str) -> None:
@@ -80,3 +80,7 @@ class Dialog(ModalScreen[None]):
 
     async def action_back(self) -> None:
         await self.close()
+
+    async def action_quit(self) -> None:
+        """Leaves the dialog, and not yet the app."""
+        await self.action_back()

@@ -125,6 +125,9 @@ class Form(Dialog):
             if self._then:
                 await call(self._then)
 
+    async def action_quit(self) -> None:
+        """A letter typed on a switch by mistake must not throw the form away."""
+
     def action_new_line(self) -> None:
         if isinstance(self.focused, TextArea):
             self.focused.insert("\n")

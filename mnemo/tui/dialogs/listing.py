@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 
 
 class ListDialog(Dialog, Generic[Item]):
-    ACTION_GROUPS = ("records", "list")
+    ACTION_GROUPS = ("records", "list", "app")
 
     def __init__(self, desk: Desk, title: str) -> None:
         super().__init__(desk, title)

@@ -121,7 +121,6 @@ class _Flow:
                 self._desk.reload()  # the note may now be "not confirmed"
                 self._desk.say(plain(""))
                 raise
-            self._desk.reload()
             tell(result)
 
         self._app.refuse(None)
@@ -129,9 +128,7 @@ class _Flow:
         self._app.run_worker(self._app.attempt(run))
 
     def _tell(self, result: "Published | Outcome") -> None:
-        self._desk.say(plain(result.summary))
+        self._desk.done(result.summary)
 
     def _tell_rebuilt(self, rebuilt: "Rebuilt") -> None:
-        if rebuilt.change is not None:
-            self._desk.changes.append(rebuilt.change)
-        self._desk.say(plain(rebuilt.summary + "".join(f" ({reason})" for reason in rebuilt.skipped[:1])))
+        self._desk.done(rebuilt.summary + "".join(f" ({reason})" for reason in rebuilt.skipped[:1]), rebuilt.change)

@@ -13,7 +13,7 @@ from mnemo.tui.text import plain
 
 
 class PastePrompt(Reader):
-    ACTION_GROUPS = ("list", "text")
+    ACTION_GROUPS = ("list", "text", "app")
 
     def __init__(self, desk: Desk, imported: Callable[[ImportReport], Awaitable[None]]) -> None:
         self._prompt, self._imported = desk.store.imports.PROMPT, imported
