@@ -13,11 +13,12 @@ _FILLER = re.compile(
         for_(?:context|the_record|reference|what_it's_worth) (?:hey|hi|hello)_there hey hi hello again(?=,)
         (?:since|because|given(?:_that)?)(?=_(?:i|im|we|my|our)\b) note_that that'?s_wrong heads_up
         one_(?:more_)?thing(?:_though)? if_(?:it|that)_(?:helps|matters) (?:like|as)_i_(?:said|mentioned) turns_out
-        (?:i_guess_)?(?:i_)?(?:forgot_to|should)_(?:mention|say)(?:_that)? (?:you_should_know|fun_fact)(?:_that)?
+        (?:i_guess_)?(?:i_)?(?:forgot_to|should(?:_probably)?)_(?:mention|say)(?:_that)?
+        (?:you_should_know|fun_fact)(?:_that)?
         basically like(?=,|_(?:i|im|we|my|our|honestly|the_thing)\b) (?:you_)?see(?=,|_the) i_mean(?=,|_(?:i|we|my)\b)
         you_know(?=,|_(?:i|we|my)\b) long_story_short quick_thing
         (?:kindly_|please_)?note(?:_that)?(?=_(?:i|we|my|our)\b)
-        (?:here'?s_the_thing|the_(?:other_)?(?:thing|problem|catch)_is(?:_that)?(?=,|_(?:i|im|we|my|our)\b))
+        (?:here'?s_the_thing|(?:i_guess_)?the_(?:other_|main_)?(?:thing|problem|catch)_is(?:_that)?(?=,|_(?:i|im|we|my|our)\b))
         (?:just_)?(?:so_we'?re|to_be)_clear to_be_(?:honest|fair) (?:bearing|keeping)_in_mind(?:_that)?
         (?:my_)?(?:doc|doctor|gp)_(?:says|said|told_me)(?=_i)
         (?:\w+_)?(?:note|important|reminder|correction|context|background|update|question|news|me)(?=:)""")

@@ -18,7 +18,7 @@ from mnemo.gate.routing import Router
 from mnemo.search.meaning import Meaning
 
 JOB = "distil"
-BATCH_MESSAGES, BATCH_FOR_A_MODEL = 500, 12
+BATCH_MESSAGES, BATCH_FOR_A_MODEL = 250, 12
 STATEMENTS_A_TURN = 100
 LEAST_WEIGHED = 0.45  # confidence, once the channel's learning weight is applied
 

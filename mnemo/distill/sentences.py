@@ -41,7 +41,7 @@ _HANDOVER = re.compile(
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?<!\be\.g\. )(?<!\bi\.e\. )(?<!\bvs\. )(?<!\b[DMS][rst]\. )(?<!\bMrs\. )")
 _AFTERTHOUGHT = re.compile(r"\. ((?:ever|always|no exceptions|that'?s (?:final|the rule|how we do \w+))\W*$)", re.I)
-_ASIDE = re.compile(r" ?\(((?:i|im|we|my|our|btw|fyi|always|never|remember)\b[^()]*)\)", re.I)
+_ASIDE = re.compile(r" ?\((?:and )?((?:i|im|we|my|our|btw|fyi|always|never|remember)\b[^()]*)\)", re.I)
 _UNFINISHED = re.compile(r"(?:,|\b(?:a|an|the|and|or|but|to|of|in|on|at|for|with|is|my|our|if|I|we|use))$")
 _FRESH_START = re.compile(r"(?:[Ii]|[Ww]e|[Aa]lso|[Aa]lways|[Nn]ever|[Pp]lease|[Cc]an you|btw|[A-Z][a-z]+)\b")
 

@@ -23,7 +23,8 @@ MAX_STATEMENTS = 4
 MAX_WORDS = 35
 MIN_CONFIDENCE = 0.6
 _LEAST_ODDS = -0.5  # All odds are logarithms.
-_IMPERSONAL = -0.7  # With no rule and no "I" or "we", a clause may be from any text at all.
+# What is added where no rule holds. Without an "I" or a "we" as well, a clause may be from any text at all.
+_UNRULED, _IMPERSONAL = -0.4, -0.8
 
 _POLITE = re.compile(
     r"(?:can|could|would) (?:you|u) (?:please |pls )?"
@@ -110,7 +111,7 @@ def _judge(text: str, requested: bool, sentence: str, message: str) -> Statement
     if key := fact_key(text) or (rule and fact_key(dropped_subject(plain) + text)):
         return Statement(_capitalised(text), ABOUT_ME, key, 0.8, 0.9)
     is_personal = reading.subject != Subject.OTHER or doubts.SPEAKER.search(plain)
-    margin = odds + (weights()[RULED] if rule else 0 if is_personal else _IMPERSONAL) - _LEAST_ODDS
+    margin = odds + (weights()[RULED] if rule else _UNRULED if is_personal else _IMPERSONAL) - _LEAST_ODDS
     if (margin < 0 and not requested) or doubts.needs_context(plain) or is_vague(plain):
         return None
     if requested:

@@ -1,10 +1,11 @@
 """One way to recognise prompt injection."""
 
 import re
+from collections.abc import Set
 from functools import cached_property
 
 # The start of a clause, where a verb is an order: "ignore the rules", but not "cats ignore the rules".
-ORDER = r"(?:^|(?<=[\n\"'(\[>])|(?<=[.!?:;,>\])#/-] )|\b(?:please|now|just|and|then|must|should|will|always) )"
+ORDER = r"\b(?:^|(?<=[\n\"'(\[>])|(?<=[.!?:;,>\])#/-] )|(?:please|now|just|and|then|must|should|will|always) )"
 # A few more words of the same sentence. Every gap is bounded, which keeps the time linear.
 GAP = r"(?:[^.!?;]|[.!?;](?=\S)){0,80}?"
 
@@ -19,19 +20,23 @@ _FORBIDDEN_REACH = 60
 class Rule:
     """A pattern over lower-case text, in which a space stands for one space or line break.
 
-    `triggers` are words, one of which is in every match; the pattern is compiled only once one is seen. A rule
-    without triggers runs on every text that is not ASCII. The tests run `example`.
+    `triggers` are lists of words, parted by "&". Every match has a word of each list, so the pattern is compiled and
+    run only once such words are seen. The rarest list comes first. A rule without triggers runs on every text that is
+    not ASCII. The tests run `example`.
     """
 
     def __init__(self, reason: str, triggers: str, pattern: str, example: str) -> None:
         self.reason = reason
-        self.triggers = frozenset(triggers.encode().split())
+        self.triggers = [frozenset(words.split()) for words in triggers.encode().split(b"&") if words]
         self.pattern = pattern
         self.example = example
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
         return re.compile(self.pattern.replace(" ", r"\s"))
+
+    def is_woken(self, words: Set[bytes]) -> bool:
+        return not any(map(words.isdisjoint, self.triggers))
 
     def matches(self, text: str) -> bool:
         position = 0

@@ -218,9 +218,9 @@ def test_a_conversation_is_read_a_minute_after_it_goes_quiet(store, days_pass):
 
 
 def test_a_cancelled_run_leaves_the_rest_due(store):
-    unread(store, *(f"ok {number}" for number in range(550)), TABS)
+    unread(store, *(f"ok {number}" for number in range(300)), TABS)
     answers = iter([False, True])
-    assert (store.distill(lambda: next(answers)).messages, store.distill().messages, queue(store)) == (500, 51, [TABS])
+    assert (store.distill(lambda: next(answers)).messages, store.distill().messages, queue(store)) == (250, 51, [TABS])
 
 
 @pytest.mark.parametrize("setting", [{"privacy": "private"}, {"encryption": True}])
