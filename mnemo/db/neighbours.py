@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Literal
 
-from mnemo.db.connection import ScopedTables
+from mnemo.db.connection import Connection, ScopedTables
 
 Kind = Literal["note", "proposal"]
 Neighbour = tuple[int, int, str]  # id, fingerprint and text
@@ -17,11 +17,18 @@ _LOOKED_AT = 50  # of the best rows, since some may be of other scopes
 
 
 class Neighbours(ScopedTables):
+    """Make one for each run: it remembers which words are common."""
+
+    def __init__(self, sql: Connection, scope: int) -> None:
+        super().__init__(sql, scope)
+        self._common: dict[Kind, set[str]] = {"note": set(), "proposal": set()}
+
     def closest(self, kind: Kind, texts: Sequence[Sequence[str]], limit: int) -> Iterator[list[Neighbour]]:
         """For the terms of each text, rows of this scope in any state."""
-        holders = self._holders(kind, set(chain(*texts)))
+        holders = self._holders(kind, set(chain(*texts)) - self._common[kind])
+        self._common[kind].update(term for term, ids in holders.items() if len(ids) == _COMMON)
         for terms in texts:
-            rare = [holders[term] for term in terms if len(holders[term]) < _COMMON]
+            rare = [holders[term] for term in terms if term not in self._common[kind]]
             least = 1 if len(rare) <= _FEW else 2
             ids = [row for row, shared in Counter(chain(*rare)).most_common(_LOOKED_AT) if shared >= least]
             found = self._among(kind, ids, limit) if ids else []

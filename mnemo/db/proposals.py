@@ -66,7 +66,6 @@ _BY_VALUE = ((Proposal.importance * Proposal.confidence).desc(), Proposal.id)
 
 
 class ProposalTable(ScopedTables):
-    @property
     def neighbours(self) -> Neighbours:
         """What a new proposal may repeat or revise."""
         return Neighbours(self._sql, self._scope)

@@ -64,6 +64,7 @@ class Standing:
 class Known:
     def __init__(self, db: Database, encoder: Callable[[], "Encoder | None"]) -> None:
         self._db, self._encoder = db, lru_cache(1)(encoder)
+        self._neighbours = db.proposals.neighbours()
         self._vector = lru_cache(4096)(lambda encoder, text: encoder.embed(text))
         self._relation = lru_cache(4096)(self._compare)
 
@@ -72,7 +73,7 @@ class Known:
 
         It also does the embedding that `standing` will want.
         """
-        terms, index = [telling_terms(note.text) for note in notes], self._db.proposals.neighbours
+        terms, index = [telling_terms(note.text) for note in notes], self._neighbours
         in_notes, in_queue = index.closest("note", terms, _COMPARED), index.closest("proposal", terms, _COMPARED)
         found, earlier = list[Nearby](), defaultdict[str, list[tuple[int, str]]](list)
         for note, stored, queued in zip(notes, in_notes, in_queue, strict=True):
