@@ -16,11 +16,16 @@ class Turns:
         self._db = db
         self._last_gap = self._started = self._ended = 0.0
 
+    @property
+    def held(self) -> float:
+        """For how many seconds the last transaction had the lock."""
+        return self._ended - self._started
+
     @contextmanager
     def writing(self) -> Iterator[None]:
         """A transaction. It waits a little first, if another as long as the last would keep other writers out."""
         now = time.monotonic()
-        if now + (self._ended - self._started) - self._last_gap > _LONGEST_WITHOUT_GAP:
+        if now + self.held - self._last_gap > _LONGEST_WITHOUT_GAP:
             time.sleep(max(0, self._ended + _GAP - now))
             self._last_gap = time.monotonic()
         with self._db.writing():

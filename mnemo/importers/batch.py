@@ -15,8 +15,10 @@ from mnemo.importers.report import ImportReport
 from mnemo.importers.skips import Skips
 
 # Other writers get the lock between batches, so these bound how long they wait.
-BATCH_RECORDS = 4_000
-BATCH_CHARS = 2_000_000
+BATCH_RECORDS = 16_000
+BATCH_CHARS = 4_000_000
+_FIRST_RECORDS = 3_000
+_SECONDS = 0.35  # that storing one should take
 _TENTATIVE = "may since have been deleted where it came from"
 
 
@@ -28,15 +30,23 @@ class Batch:
         self._notes: list[tuple[IncomingNote, Draft, Skips]] = []
         self._chars = 0
         self._skips = Skips()
+        self._room, self._stored = _FIRST_RECORDS, 0
 
     @property
     def is_full(self) -> bool:
-        records = len(self._messages) + 2 * len(self._notes)  # a note has twice as many indexes
-        return records >= BATCH_RECORDS or self._chars >= BATCH_CHARS
+        return self._records >= min(self._room, BATCH_RECORDS) or self._chars >= BATCH_CHARS
+
+    @property
+    def _records(self) -> int:
+        return len(self._messages) + 2 * len(self._notes)  # a note has twice as many indexes
 
     @property
     def unmoved(self) -> list[str]:
         return [f"{ref} stays in its private or encrypted channel" for ref in sorted(self._gate.unmoved)]
+
+    def pace(self, seconds: float) -> None:
+        """Sizes the next batch by how long the last took to store. Larger ones write each index page less often."""
+        self._room = max(_FIRST_RECORDS // 4, int(self._stored * min(2, _SECONDS / max(seconds, 1e-3))))
 
     def begin_file(self) -> Skips:
         """The skips are complete once the file's last record has been stored."""
@@ -70,6 +80,7 @@ class Batch:
         report.conversations += conversations
         report.messages += messages
         report.moved += moved
+        self._stored = self._records
         self._messages, self._notes, self._chars = [], [], 0
 
     def skipped(self, source: object) -> list[str]:

@@ -128,6 +128,7 @@ class Importer:
                 if batch.is_full:
                     with self._turn():
                         self._store(batch, last=False)
+                    batch.pace(self._turns.held)
             self._tell(file, file.size)
         with self._turn():
             self._store(batch, last=True)

@@ -3,7 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from mnemo.core.incoming import IncomingConversation, IncomingMessage
 from mnemo.db import turns
+from mnemo.importers import batch
+from mnemo.importers.report import ImportReport
 
 
 @pytest.mark.parametrize("held", [0.02, 0.2, 0.5])
@@ -22,3 +25,18 @@ def test_long_work_leaves_a_gap_that_a_waiting_writer_cannot_miss(store, monkeyp
     starts = [100, *(start for start, seconds in gaps if seconds > 0.1), clock[0]]
     assert max(later - earlier for earlier, later in pairwise(starts)) < 0.75
     assert sum(seconds for _, seconds in gaps) < 1.5
+
+
+def test_a_batch_grows_when_storing_is_quick_and_shrinks_when_it_is_slow(store, monkeypatch):
+    monkeypatch.setattr(batch, "_FIRST_RECORDS", 20)
+    work, sizes = batch.Batch(store._db, None, ImportReport()), []
+    message = IncomingMessage(IncomingConversation("plain", "c"), 1, "user", "ok")
+    for seconds in (0, 0.1, 0.7, 60, 0):
+        sizes.append(0)
+        while not work.is_full:
+            work.take(message)
+            sizes[-1] += 1
+        with store._db.journal.unrecorded() as change:
+            work.store(change, last=False)
+        work.pace(seconds)
+    assert sizes == [20, 40, 80, 40, 5]
