@@ -11,7 +11,6 @@ _ROOT_OPTIONS = ("--home", "--agent", "--user")
 
 def main() -> None:
     gc.set_threshold(50_000)  # at the usual 700, start-up spends its time collecting code that is all in use
-    os.environ.setdefault()  # or NumPy's idle threads spin, and take a core from the model
     arguments = sys.argv[1:]
     place = _place_of_command(arguments)
     if _is_hook(arguments, place):
