@@ -32,8 +32,8 @@ class Neighbours(ScopedTables):
             least = 1 if len(rare) <= _FEW else 2
             ids = [row for row, shared in Counter(chain(*rare)).most_common(_LOOKED_AT) if shared >= least]
             found = self._among(kind, ids, limit) if ids else []
-            if len(rare) < len(terms) and len(rare) <= _FEW and all(rare):
-                found += self._with_all(kind, terms, limit)
+            if len(rare) < len(terms) and len(rare) <= _FEW:
+                found += self._with_all(kind, [term for term in terms if holders.get(term) != []], limit)
             yield found
 
     def _holders(self, kind: Kind, terms: set[str]) -> dict[str, list[int]]:
