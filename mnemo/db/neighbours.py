@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Literal
 
 from mnemo.db.connection import Connection, ScopedTables
+from mnemo.db.words import quoted
 
 Kind = Literal["note", "proposal"]
 Neighbour = tuple[int, int, str]  # id, fingerprint and text
@@ -42,7 +43,7 @@ class Neighbours(ScopedTables):
                 SELECT json_group_array(rowid) FROM (SELECT rowid FROM {kind}_words(term.value) LIMIT {_COMMON}))
             FROM json_each(?) AS term
         """
-        rows = self._sql.rows(query, json.dumps({term: _quoted(term) for term in terms}))
+        rows = self._sql.rows(query, json.dumps({term: quoted(term) for term in terms}))
         return {term: json.loads(ids) for term, ids in rows}
 
     def _among(self, kind: Kind, ids: list[int], limit: int) -> list[Neighbour]:
@@ -57,8 +58,4 @@ class Neighbours(ScopedTables):
             SELECT id, fingerprint, found.text FROM {kind}_words(?) AS words
             CROSS JOIN {kind} AS found ON id = words.rowid WHERE scope = ? ORDER BY words.rowid DESC LIMIT ?
         """
-        return self._sql.rows(query, " ".join(map(_quoted, terms)), self._scope, limit)
-
-
-def _quoted(term: str) -> str:
-    return '"{}"'.format(term.replace('"', '""'))
+        return self._sql.rows(query, " ".join(map(quoted, terms)), self._scope, limit)

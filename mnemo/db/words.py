@@ -11,7 +11,6 @@ from mnemo.db.connection import Connection, Row, ScopedTables
 from mnemo.db.sealed_words import SealedWords
 
 Kind = Literal["note", "message"]
-_COMMON = 200  # rows
 _SEARCHED = {"note": "text || ' ' || coalesce(key, '')", "message": "text"}
 
 
@@ -23,35 +22,20 @@ class WordIndex(ScopedTables):
     def forget_sealed(self) -> None:
         self._sealed = SealedWords(self._sql, self._scope)
 
-    def closest(self, kind: Literal["note", "proposal"], terms: Sequence[str], limit: int) -> list[int]:
-        """This scope's rows, in any state, that share the most telling words with a text. None is encrypted."""
-        query = f"""
-            SELECT id FROM {kind}_words(?) AS found CROSS JOIN {kind} ON id = found.rowid
-            WHERE scope = ? ORDER BY {{}} LIMIT ?
-        """
-        # Ranking all the rows that hold a common word would cost more with every row, and tell little.
-        holders = f"SELECT count(*) FROM (SELECT 1 FROM {kind}_words(?) LIMIT {_COMMON})"
-        rare = [term for term in map(_quoted, terms) if self._sql.value(holders, term) < _COMMON]
-        found = self._sql.column(query.format("found.rank"), " OR ".join(rare), self._scope, limit) if rare else []
-        if len(rare) < len(terms):
-            with_all = query.format("found.rowid DESC")
-            found += self._sql.column(with_all, " ".join(map(_quoted, terms)), self._scope, limit)
-        return found
-
     def with_any(self, kind: Kind, terms: Sequence[str]) -> str:
-        return self._matching(kind, " OR ".join(map(_quoted, terms)))
+        return self._matching(kind, " OR ".join(map(quoted, terms)))
 
     def starting(self, kind: Kind, unfinished: str) -> str:
         """Rows with a word that starts so."""
         if not unfinished.isascii() or len(unfinished) < 4:
-            return self._matching(kind, f"{_quoted(unfinished)}* OR {_quoted(unfinished.rstrip('y') or 'y')}*")
+            return self._matching(kind, f"{quoted(unfinished)}* OR {quoted(unfinished.rstrip('y') or 'y')}*")
         # The index holds stems, and "runn" is longer than the stem of "running". So look up less, then check.
         start = unfinished[: max(3, len(unfinished) - 4)].rstrip("y") or unfinished
         query = f"""
             SELECT group_concat(id) FROM {kind}
             WHERE id IN (SELECT rowid FROM {kind}_words(?)) AND instr(lower({_SEARCHED[kind]}), ?)
         """
-        return self._joined(query, f"{_quoted(start)}*", unfinished)
+        return self._joined(query, f"{quoted(start)}*", unfinished)
 
     def quoting(self, kind: Kind, text: str, ids: Sequence[int]) -> dict[int, bool]:
         """Which of these rows hold `text` in any letter case, and whether each holds it in the very same."""
@@ -68,7 +52,7 @@ class WordIndex(ScopedTables):
         if not terms:
             return [row[0] for row in self._rows(query, self._scope, text)]
         narrowed = f"{query} AND id IN (SELECT rowid FROM {kind}_words(?))"
-        return [row[0] for row in self._rows(narrowed, self._scope, text, " ".join(map(_quoted, terms)))]
+        return [row[0] for row in self._rows(narrowed, self._scope, text, " ".join(map(quoted, terms)))]
 
     def _matching(self, kind: Kind, match: str) -> str:
         return self._joined(f"SELECT group_concat(rowid) FROM {kind}_words(?)", match)
@@ -80,5 +64,5 @@ class WordIndex(ScopedTables):
         return self._sql.rows(query, *parameters) + self._sealed.rows(query, *parameters)
 
 
-def _quoted(term: str) -> str:
+def quoted(term: str) -> str:
     return '"' + term.replace('"', '""') + '"'
