@@ -37,6 +37,11 @@ class _Panels(ScrollableContainer, can_focus=False):
         options.update(center=False, animate=False)
         return super().scroll_to_region(region, **options)
 
+    def on_resize(self) -> None:
+        """The panels have been laid out anew."""
+        if (focused := self.screen.focused) and focused.parent is self:
+            self.scroll_to_widget(focused, force=True, immediate=True)
+
 
 class AnalyticsPane(Pane):
     ACTION_GROUPS = ("analytics", "list")
@@ -44,12 +49,13 @@ class AnalyticsPane(Pane):
         "What is stored, when it was written and how it is used. The period narrows growth, activity, learning and the "
         "most recalled. The arrow keys move among the figures, and Enter opens the notes behind one."
     )
+    SCOPED_CSS = False  # the class -narrow is the screen's
     DEFAULT_CSS = """
     AnalyticsPane #period { padding: 0 1; }
     AnalyticsPane #panels { layout: grid; grid-size: 2; grid-rows: 1fr 10 1fr; overflow: hidden auto; }
     AnalyticsPane #panels > .panel { height: 100%; }
     AnalyticsPane.-short #panels { grid-rows: 10; }
-    AnalyticsPane.-column #panels { grid-size: 1; grid-rows: 10; }
+    .-narrow AnalyticsPane #panels { grid-size: 1; grid-rows: 10; }
     """
 
     def __init__(self, desk: Desk) -> None:
@@ -70,9 +76,7 @@ class AnalyticsPane(Pane):
         yield _Panels(*(panel.add_class("panel") for panel in self._panels), id="panels")
 
     def on_resize(self) -> None:
-        self.set_class(self.size.width < 100, "-column")
         self.set_class(self.size.height < 28, "-short")
-        self.call_after_refresh(lambda: self._current.scroll_visible(animate=False))
 
     def on_click(self, event: events.Click) -> None:
         if period := event.style.meta.get("period"):
@@ -115,7 +119,7 @@ class AnalyticsPane(Pane):
         self.reload()
 
     def _leave(self, across: int, down: int) -> None:
-        width = 1 if self.has_class("-column") else 2
+        width = 1 if self.screen.has_class("-narrow") else 2
         row, column = divmod(self._panels.index(self._current), width)
         if 0 <= column + across < width and 0 <= (to := (row + down) * width + column + across) < len(self._panels):
             self.go_to(self._panels[to])
