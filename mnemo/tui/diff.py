@@ -1,5 +1,6 @@
 """Differences between texts, picked out."""
 
+import re
 from difflib import SequenceMatcher
 
 from rich.text import Text
@@ -7,6 +8,7 @@ from rich.text import Text
 from mnemo.tui.text import plain
 
 _MOST_WORDS = 400
+_STAMP = re.compile(r"[+-]last_updated: [\dT:.Z-]+")
 
 
 def word_diff(old: str, new: str, removed: str = "removed", added: str = "added") -> tuple[Text, Text]:
@@ -21,11 +23,11 @@ def word_diff(old: str, new: str, removed: str = "removed", added: str = "added"
 
 
 def unified(diff: str) -> Text:
-    """Without the lines that name the file and the place."""
+    """Without the lines that name the file and the place, or a part in which only the file's date changes."""
     styles = {"+": "added", "-": "error"}
-    lines = diff.splitlines()
-    start = next((number + 1 for number, line in enumerate(lines) if line.startswith("@@")), 0)
-    shown = ["…" if line.startswith("@@") else line for line in lines[start:]]
+    hunks = [hunk.splitlines() for hunk in re.split(r"(?m)^@@.*\n", diff)[1:]]
+    hunks = [hunk for hunk in hunks if any(line[:1] in styles and not _STAMP.fullmatch(line) for line in hunk)]
+    shown = [line for hunk in hunks for line in ["…", *hunk]][1:]
     return Text("\n").join(plain(line, styles.get(line[:1], "muted")) for line in shown)
 
 

@@ -27,6 +27,8 @@ async def test_edit_and_accept(demo):
         await me.type("2e Really.\n")
         [note] = demo.search("really").notes
         assert (note.text, len(note.sources)) == (f"{wording} Really.", 1)
+        await me.type("j" * [each.kind for each in demo.review.waiting()].index("trait"))
+        await me.sees("+- Offers one alternative")
 
 
 async def test_bulk_decisions_never_sweep_in_flagged_text_unasked(demo):

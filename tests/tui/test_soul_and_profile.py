@@ -28,24 +28,30 @@ async def test_traits_are_added_edited_removed_and_undone(demo):
 
 
 async def test_an_edit_in_another_editor_is_shown_and_never_overwritten(demo):
+    def save_by_renaming(text):  # as vim does
+        path.with_suffix(".swap").write_text(text)
+        path.with_suffix(".swap").replace(path)
+
     path = demo.home.path / "SOUL.md"
     path.write_text("one\ntwo\x0c\nthree\n")
     async with using(demo) as person:
         await person.type("4Emine\n")
-        path.write_text("one\ntwo\x0c\nthree\ntheirs\n")
+        save_by_renaming("one\ntwo\x0c\nthree\ntheirs\n")
         await person.press("ctrl+s")
         await person.sees("Edited SOUL.md")
         assert path.read_text() == "mine\none\ntwo\x0c\nthree\ntheirs\n"
 
         await person.type("Eall ")
         await person.press("ctrl+end", "!")
-        path.write_text("only theirs\n")
+        save_by_renaming("only theirs\n")
         await person.click("Save")
         await person.sees("changed meanwhile")
         assert "all mine" in person.screen and person.app.focused.text.endswith("theirs\n!")
         await person.press("escape", "escape")
         await person.sees("only theirs")
-    assert path.read_text() == "only theirs\n"
+        assert path.read_text() == "only theirs\n"
+        save_by_renaming("still theirs\n")
+        await person.sees("still theirs")
 
 
 async def test_other_memory_files_are_opened_and_made(demo):
