@@ -13,6 +13,7 @@ from mnemo.core.traits import traits_of
 from mnemo.core.words import extra_terms
 from mnemo.db.connection import Prepared, Row, ScopedTables, among, opened
 from mnemo.db.journal import Recorder
+from mnemo.db.slices import slices
 from mnemo.db.tables import Channel, Conversation, ConversationCount, Message, Undistilled
 
 
@@ -144,7 +145,8 @@ class ConversationTable(ScopedTables):
             positions[conversation] += 1
             place = {"scope": self._scope, "conversation": conversation, "position": positions[conversation]}
             rows.append(place | message._asdict())
-        change.insert(Message, rows)
+        for some in slices(rows):
+            change.insert(Message, some)
 
     def complete(self, change: Recorder, message_id: int, text: str) -> None:
         change.update(Message, [message_id], **wording(text))

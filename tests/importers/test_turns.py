@@ -5,6 +5,7 @@ import pytest
 
 from mnemo.core.incoming import IncomingConversation, IncomingMessage
 from mnemo.db import turns
+from mnemo.db.slices import slices
 from mnemo.importers import batch
 from mnemo.importers.report import ImportReport
 
@@ -25,6 +26,12 @@ def test_long_work_leaves_a_gap_that_a_waiting_writer_cannot_miss(store, monkeyp
     starts = [100, *(start for start, seconds in gaps if seconds > 0.1), clock[0]]
     assert max(later - earlier for earlier, later in pairwise(starts)) < 0.75
     assert sum(seconds for _, seconds in gaps) < 1.5
+
+
+def test_rows_of_any_number_are_inserted_by_a_few_long_statements():
+    cuts = {count: list(slices(range(count))) for count in range(0, 4_000, 7)}
+    assert all([row for some in cut for row in some] == list(range(count)) for count, cut in cuts.items())
+    assert len({len(some) for cut in cuts.values() for some in cut if len(some) > 100}) == 2
 
 
 def test_a_batch_grows_when_storing_is_quick_and_shrinks_when_it_is_slow(store, monkeypatch):
