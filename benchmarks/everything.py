@@ -1,6 +1,6 @@
 """Times every feature through every interface: python benchmarks/everything.py [ROWS...]
 
-With no sizes, it runs at 1,000, 100,000 and a million rows, which takes about half an hour.
+With no sizes, it runs at 1,000, 100,000 and a million rows, which takes about an hour.
 """
 
 import subprocess
@@ -9,6 +9,7 @@ from pathlib import Path
 
 SCRIPTS = {
     "features.py": "the API and the command line, on {:,} messages",
+    "imports.py": "importing {:,} messages or notes of each kind",
     "browse.py": "the app and merging, on {:,} notes",
     "hooks.py": "the hooks, on {:,} messages",
     "mcp_server.py": "MCP, on {:,} messages",

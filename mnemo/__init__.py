@@ -4,7 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mnemo.core.errors import HeldForReviewError, LockedError, MnemoError, NotFoundError, NotKeptError, StorageError
+    from mnemo.core.errors import (
+        HeldForReviewError,
+        LockedError,
+        MnemoError,
+        NotFoundError,
+        NotKeptError,
+        StoppedError,
+        StorageError,
+    )
     from mnemo.core.model import Channel, Message, Note, Order, Proposal, State, View, Where
     from mnemo.memory.merge import MergeRequest
     from mnemo.store import Store
@@ -22,6 +30,7 @@ __all__ = [
     "Order",
     "Proposal",
     "State",
+    "StoppedError",
     "StorageError",
     "Store",
     "View",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -106,6 +107,10 @@ class Store:
     def report_progress_to(self, tell: Callable[[str], None]) -> None:
         """It is told each step of an erase, an encryption, a backup or a check, and "" when the step has ended."""
         self._db.report_progress_to(tell)
+
+    def stoppable(self, cancelled: Callable[[], bool]) -> AbstractContextManager[None]:
+        """Within it, a long change of this thread's is rolled back, with a `StoppedError`, once `cancelled` is true."""
+        return self._db.stoppable(cancelled)
 
     @cached_property
     def conversations(self) -> "Conversations":

@@ -34,7 +34,7 @@ class Contents:
         tally.total = sum(channel.notes for channel in self.channels) + rows.count_messages(list(self._conversations))
 
         guarded = [each.name for each in every if each.id not in self._conversations]
-        left_out = [f"the private or encrypted {', '.join(guarded)}"] * bool(guarded)
+        left_out = [f"the private or encrypted channel{'s' * (len(guarded) > 1)} {', '.join(guarded)}"] * bool(guarded)
         left_out += [counted(hidden, "private or guest conversation")] * bool(hidden)
         if left_out:
             tally.remarks.append(f"left out {' and '.join(left_out)}")

@@ -32,3 +32,7 @@ class HeldForReviewError(MnemoError):
 
 class StorageError(MnemoError):
     """The disk or the database failed; the change in hand was not made."""
+
+
+class StoppedError(MnemoError):
+    """The caller asked for a long change to stop, and it was rolled back."""

@@ -32,7 +32,7 @@ def shorten(text: str, length: int) -> str:
 def storable(text: str) -> str:
     """SQLite refuses lone surrogates, and its text functions stop at a NUL."""
     if not text.isascii():
-        text = text.encode(errors="replace").decode("utf-8-sig")
+        text = text.encode(errors="replace").decode().removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\x00", "")
 
 

@@ -36,7 +36,7 @@ def query_terms(query: str) -> list[str]:
 
 
 def _symbol_terms(text: str) -> list[str]:
-    if "++" not in text and "#" not in text:
+    if "++" not in text and not re.search("#(?<=[A-Za-z]#)", text):  # most code has a "#" that starts a comment
         return []
     return [_spell(match) for match in re.finditer(_WITH_SYMBOL, text)]
 

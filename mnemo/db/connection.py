@@ -11,15 +11,17 @@ from typing import TYPE_CHECKING, Any
 
 import peewee
 
-from mnemo.core.errors import MnemoError, StorageError
+from mnemo.core.errors import MnemoError, StoppedError, StorageError
 from mnemo.db.sqlite import Sqlite
 
 if TYPE_CHECKING:
     from mnemo.db.cipher import Cipher
 
 _BRIEF_WAIT_MILLISECONDS = 100
-_STEPS_BETWEEN_LOOKS = 1_000_000
-_MAX_PARAMETERS = 30_000
+_STEPS_BETWEEN_LOOKS = 200_000
+# The driver keeps its last 128 statements, and a long INSERT takes megabytes, so they come in a few lengths only.
+# SQLite takes 32,766 values in one, and no table has more than 32 fields.
+_INSERTED_ROWS = (1_000, 200, 40)
 _CACHE_KIB, _LARGE_CACHE_KIB = 16_000, 96_000
 
 Query = Any  # a Peewee query, or SQL text
@@ -31,6 +33,7 @@ class _PerThread(threading.local):
         self.catching_up = False
         self.after_commit: list[Callable[[], object]] = []
         self.on_rollback: list[Callable[[], object]] = []
+        self.cancelled: Callable[[], bool] | None = None
 
 
 class Connection:
@@ -89,7 +92,7 @@ class Connection:
             raise StorageError(self.refusal)
         self.catch_up()
         if self._sqlite.in_transaction():
-            with self.transaction():
+            with self._transaction():
                 yield
             return
         if self._sqlite.cramped:  # there may be room by now
@@ -97,7 +100,7 @@ class Connection:
         after_commit = self._thread.after_commit = []
         on_rollback = self._thread.on_rollback = []
         try:
-            with self.transaction():
+            with self._transaction(), self._interruptible(self._thread.cancelled):
                 self._sqlite.cramped = False
                 yield
         except BaseException:
@@ -105,12 +108,26 @@ class Connection:
                 with suppress(MnemoError):
                     work()
             raise
+        if not self._thread.catching_up:
+            self._thread.cancelled = None  # to stop now would leave the work half done
         for work in after_commit:
             work()
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """The bare transaction of `writing`, with nothing done before or after it."""
+    def stoppable(self, cancelled: Callable[[], bool]) -> Iterator[None]:
+        """Until this thread's first commit, a long transaction is rolled back once `cancelled` says so."""
+        self._thread.cancelled = cancelled
+        try:
+            yield
+        except KeyboardInterrupt:
+            if self._thread.cancelled is not None and cancelled():
+                raise StoppedError("stopped; nothing was changed") from None
+            raise
+        finally:
+            self._thread.cancelled = None
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
         with self._sqlite.explained(), self._sqlite.transaction("IMMEDIATE"):
             yield
 
@@ -118,23 +135,35 @@ class Connection:
     def roomy(self) -> Iterator[None]:
         """For a transaction that rewrites many rows, whose index pages would otherwise be written again and again."""
         self.run(f"PRAGMA cache_size = -{_LARGE_CACHE_KIB}")
+        self.run(f"PRAGMA wal_autocheckpoint = {_LARGE_CACHE_KIB // 4}")
         try:
             yield
         finally:
             self.run(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            self.run("PRAGMA wal_autocheckpoint = 1000")  # pages, SQLite's default
 
     @contextmanager
     def doing(self, what: str) -> Iterator[None]:
-        """For long statements. Python sees Ctrl-C only while its own code runs, so SQLite calls some now and then."""
+        """For long statements outside a transaction."""
         self.tell(what)
+        try:
+            with self._interruptible(None):
+                yield
+        finally:
+            self.tell("")
+
+    @contextmanager
+    def _interruptible(self, cancelled: Callable[[], bool] | None) -> Iterator[None]:
+        """Python sees Ctrl-C only while its own code runs, so SQLite calls some now and then in any case."""
         with self._sqlite.explained():
             connection = self._sqlite.connection()
-        connection.set_progress_handler(lambda: 0, _STEPS_BETWEEN_LOOKS)
+        connection.set_progress_handler(cancelled or (lambda: False), _STEPS_BETWEEN_LOOKS)
         try:
             yield
         finally:
             connection.set_progress_handler(None, 0)
-            self.tell("")
+        if cancelled and cancelled():
+            raise KeyboardInterrupt  # as an interrupted statement does
 
     def write_if_free(self, work: Callable[[], object]) -> None:
         """For bookkeeping that a read leaves behind: it is dropped if the store is busy or cannot be written."""
@@ -180,12 +209,12 @@ class Connection:
             return range(0)
         head = f"INSERT {'OR IGNORE' if ignore else ''} INTO {name_of(table)} ({', '.join(rows[0])}) VALUES "
         marks = f"({','.join('?' * len(rows[0]))})"
-        step = _MAX_PARAMETERS // len(rows[0])
-        last = 0
-        for start in range(0, len(rows), step):
-            chunk = rows[start : start + step]
-            values = [value for row in chunk for value in row.values()]
-            last = self.run(head + ",".join([marks] * len(chunk)), *values).lastrowid or 0
+        start = last = 0
+        while left := len(rows) - start:
+            length = next((each for each in _INSERTED_ROWS if each <= left), left)
+            values = [value for row in rows[start : start + length] for value in row.values()]
+            last = self.run(head + ",".join([marks] * length), *values).lastrowid or 0
+            start += length
         return range(last - len(rows) + 1, last + 1)
 
     def copy_to(self, other: "Connection") -> None:

@@ -13,7 +13,6 @@ from mnemo.core.traits import traits_of
 from mnemo.core.words import extra_terms
 from mnemo.db.connection import Prepared, Row, ScopedTables, among, opened
 from mnemo.db.journal import Recorder
-from mnemo.db.slices import slices
 from mnemo.db.tables import Channel, Conversation, ConversationCount, Message, Undistilled
 
 
@@ -145,8 +144,7 @@ class ConversationTable(ScopedTables):
             positions[conversation] += 1
             place = {"scope": self._scope, "conversation": conversation, "position": positions[conversation]}
             rows.append(place | message._asdict())
-        for some in slices(rows):
-            change.insert(Message, some)
+        change.insert(Message, rows)
 
     def complete(self, change: Recorder, message_id: int, text: str) -> None:
         change.update(Message, [message_id], **wording(text))

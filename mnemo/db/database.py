@@ -174,6 +174,9 @@ class Database:
     def on_rollback(self, work: Callable[[], object]) -> None:
         self._sql.on_rollback(work)
 
+    def stoppable(self, cancelled: Callable[[], bool]) -> AbstractContextManager[None]:
+        return self._sql.stoppable(cancelled)
+
     def roomy(self) -> AbstractContextManager[None]:
         return self._sql.roomy()
 

@@ -11,7 +11,6 @@ from mnemo.db.chain import Chain, hash_of
 from mnemo.db.connection import ScopedTables, among, is_sealed, name_of
 from mnemo.db.journal import Recorder
 from mnemo.db.sealing import secret_fields
-from mnemo.db.slices import slices
 from mnemo.db.tables import (
     Change,
     Channel,
@@ -112,9 +111,8 @@ class RestoredRows(Chain):
         table = _TABLES[name]
         fields = [field for field in table._meta.fields if field != "scope"]
         scope = {} if table is Revision else {"scope": self._scope}
-        for some in slices(records):
-            self._sql.insert(table, [scope | {field: record[field] for field in fields} for record in some])
-            change.note_made(table, [record["id"] for record in some])
+        self._sql.insert(table, [scope | {field: record[field] for field in fields} for record in records])
+        change.note_made(table, [record["id"] for record in records])
 
     def add_sources(self, owner: str, records: Sequence[Record]) -> None:
         """Of notes or proposals. They go when their owner does, so the journal need not know them."""

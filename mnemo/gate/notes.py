@@ -13,7 +13,6 @@ from mnemo.db.database import Database
 from mnemo.db.journal import Recorder
 from mnemo.db.notes import NewNote, Outline
 from mnemo.db.proposals import NewProposal
-from mnemo.db.slices import slices
 from mnemo.gate.drafts import Draft
 from mnemo.gate.policy import Policy
 from mnemo.gate.routing import NOWHERE, Origin, Route, Router
@@ -150,9 +149,9 @@ class NoteGate:
                 twins[note.fingerprint].append((route.channel.id, note.key))
         return new
 
-    def add_imported(self, routed: Sequence[tuple[Draft, Route]]) -> list[int]:
+    def add_imported(self, routed: Sequence[tuple[Draft, Route]]) -> range:
         notes = [self._new(note, route, Author.IMPORT, _identity(note)) for note, route in routed]
-        return [each for some in slices(notes) for each in self._db.notes.add(self._change, some)]
+        return self._db.notes.add(self._change, notes)
 
     def _match(self, note: Draft, route: Route, vouched: bool, revises: Note | None) -> Outline | None:
         notes = self._db.notes

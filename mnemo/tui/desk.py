@@ -1,6 +1,7 @@
 """What every pane and dialog works with: the store, a thread for writes, and a way to tell the person."""
 
 import asyncio
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -51,13 +52,21 @@ class Desk:
         self.changes: list[int] = []  # made here, so that undo never takes back another process's write
         self.shared_changes: set[int] = set()  # those of them that are in the shared memory's journal
         self.closing = False
+        store.report_progress_to(lambda _: None)  # not to the terminal, which the app has now
+        self.stop_writing = threading.Event()  # rolls back the write in hand
         # A write may wait for another process's lock, and a search may be slow; the screen waits for neither.
         self._lanes = {lane: ThreadPoolExecutor(1) for lane in ("write", "read", "load", "aside", "background")}
 
     async def write(self, work: Callable[[], Result]) -> Result:
         notice = asyncio.get_running_loop().call_later(NOTICED_SECONDS, self.say, plain("Working…", "muted"))
+
+        def unless_stopped() -> Result:
+            with self.store.stoppable(self.stop_writing.is_set):
+                return work()
+
+        self.stop_writing.clear()
         try:
-            return await self._run("write", work)
+            return await self._run("write", unless_stopped)
         finally:
             notice.cancel()
             self.say(Text())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial, partialmethod
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -16,6 +17,7 @@ from mnemo.core.text import shorten
 from mnemo.store import Store
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu
+from mnemo.tui.dialogs.working import wait_for
 from mnemo.tui.keymap import Keymap
 from mnemo.tui.pane import Pane
 from mnemo.tui.panes.memories.pane import MemoriesPane
@@ -25,6 +27,9 @@ from mnemo.tui.watch import broken_files, snapshot
 from mnemo.tui.widgets.chooser import Choice
 from mnemo.tui.widgets.clicks import clickable
 from mnemo.tui.widgets.line import Line
+
+if TYPE_CHECKING:
+    from mnemo.memory.history import Undone
 
 PANES = ("memories", "review", "sources", "soul", "profile", "merge", "analytics", "agents")
 
@@ -165,10 +170,12 @@ class MainScreen(Screen[None]):
         )
 
     async def _undo(self, change: int) -> None:
-        undone = await self.desk.write(partial(self.desk.store.undo, change))
-        self.desk.reload()
-        self.pane.undone(undone.notes)
-        self.say(plain(undone.summary))
+        def show(undone: "Undone") -> None:
+            self.desk.reload()
+            self.pane.undone(undone.notes)
+            self.say(plain(undone.summary))
+
+        await wait_for(self.desk, "Undoing", partial(self.desk.write, partial(self.desk.store.undo, change)), show)
 
     def _badges(self) -> list[Text]:
         """How the memory stands. A click leads to what changes it."""

@@ -2,10 +2,10 @@ from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
+from mnemo.db.slices import slices
 
 from mnemo.core.incoming import IncomingConversation, IncomingMessage
 from mnemo.db import turns
-from mnemo.db.slices import slices
 from mnemo.importers import batch
 from mnemo.importers.report import ImportReport
 

@@ -1,7 +1,9 @@
-import pytest
-from helpers import said, texts
+from itertools import count
 
-from mnemo import MergeRequest, MnemoError, State, View
+import pytest
+from helpers import import_records, said, texts
+
+from mnemo import MergeRequest, MnemoError, State, StoppedError, View
 
 
 @pytest.fixture
@@ -127,3 +129,18 @@ def test_the_winner_of_a_conflict_lives_as_long_as_the_loser_would(store, days_p
     winner = store.remember("New", channel="work", key="k", tier="ephemeral")
     store.merge.apply(MergeRequest("work", "personal", "newest-wins"))
     assert [(note.id, note.expires) for note in store.list()] == [(winner.id, None)]
+
+
+def test_a_merge_that_is_stopped_at_any_point_changes_nothing(store, home):
+    import_records(store, [{"text": f"Fact {number}", "channel": "ab"[number % 2]} for number in range(3_000)])
+    store.channels.edit("a", keywords="alpha")
+    before = store.list(), store.channels.all(), store.home.channels().read_text()
+    for patience in count():
+        looks = count()
+        try:
+            with store.stoppable(lambda: next(looks) >= patience):  # noqa: B023
+                store.merge.apply(MergeRequest(["a", "b"], "c"))
+            break
+        except StoppedError:
+            assert (store.list(), store.channels.all(), store.home.channels().read_text()) == before
+    assert (patience > 2, store.channels.get("c").notes, store.damage()) == (True, 3_000, [])

@@ -66,7 +66,7 @@ async def test_the_wizard_merges_with_a_chosen_winner_and_one_undo_reverts_it(de
         assert (demo.list(), demo.channels.all()) == before
 
 
-async def test_a_slow_preview_can_be_left_and_a_slow_merge_says_so(demo, impatient, monkeypatch):
+async def test_a_slow_preview_can_be_left_and_a_slow_merge_stopped(demo, impatient, monkeypatch):
     preview, may_end = demo.merge.preview, threading.Event()
     monkeypatch.setattr(demo.merge, "preview", lambda request: may_end.wait(30) and preview(request))
     async with using(demo, NARROW) as me:
@@ -82,7 +82,11 @@ async def test_a_slow_preview_can_be_left_and_a_slow_merge_says_so(demo, impatie
         with closing(sqlite3.connect(demo.home.database, isolation_level=None)) as other:
             other.execute("BEGIN IMMEDIATE")  # the merge waits for this lock
             await me.pilot.press("enter")
-            await me.sees("cannot be stopped")
+            await me.sees("esc Stop")
+            await me.pilot.press("escape")
+        await me.sees("Stopped; nothing was changed")
+        assert not demo.channels.get("blog").archived
+        await me.press("enter")
         await me.sees("Which channels should be merged?")
     assert demo.channels.get("blog").archived
 

@@ -14,7 +14,7 @@ from mnemo.memory.history import Undone
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu
 from mnemo.tui.dialogs.listing import ListDialog
-from mnemo.tui.dialogs.working import Then, work_on
+from mnemo.tui.dialogs.working import Then, wait_for
 from mnemo.tui.text import cell, paragraphs, plain
 from mnemo.tui.widgets.chooser import Choice
 from mnemo.tui.widgets.text_panel import facts_table
@@ -25,7 +25,7 @@ _QUOTED = 8
 
 async def ask_to_revert(desk: Desk, change: Change, revert: Callable[[], Undone], then: Then[Undone]) -> None:
     warning = plain("What was changed again since is left alone. A revert cannot itself be undone.")
-    choices = [CANCEL, Choice("Revert it", partial(work_on, desk, "Reverting", lambda _: revert(), then))]
+    choices = [CANCEL, Choice("Revert it", partial(wait_for, desk, "Reverting", partial(desk.write, revert), then))]
     await Menu(desk, "Revert this change?", paragraphs([plain(change.summary, "bold"), warning]), choices).open()
 
 

@@ -58,14 +58,21 @@ async def look_up(desk: Desk, title: str, read: Callable[[], Result], then: Then
 async def wait_for(
     desk: Desk, title: str, change: Callable[[], Awaitable[Result]], then: Then[Result] = lambda _: None
 ) -> None:
-    """For a `desk.change` that grows with the store. It is one transaction, which runs to its end."""
-    await _wait(desk, title, Job(desk), change, then, None)
+    """For a `desk.change` that grows with the store. Escape rolls it back, if it has not been committed."""
+    job = Job(desk)
+
+    def stop(_: object) -> None:
+        job.stop()
+        desk.stop_writing.set()
+
+    await _wait(desk, title, job, change, then, stop)
 
 
 async def _wait(
     desk: Desk, title: str, job: Job, start: Callable[[], Awaitable[Result]], then: Then[Result], stop: Stop | None
 ) -> None:
     """Work that ends at once shows no dialog. A refusal is shown where the work was started."""
+    desk.store.report_progress_to(lambda step: job.tell(f"{step.partition(';')[0].capitalize() or 'Working'}…"))
     running = asyncio.ensure_future(start())
     dialog = _Working(desk, title, job, stop and partial(stop, running))
     app = dialog.actions

@@ -105,7 +105,8 @@ class Browser(ListPane):
         note = self.desk.store.notes.get(ref)
         self._search.clear()
         await self.visit(Place("", 0, note.state))
-        self.follow(note.id)
+        listing = self._listing
+        self._show(listing, cursor=await self.desk.read(partial(listing.find, note.id, 0, listing.total)))
 
     async def show_notes(self, title: str, find: Callable[[], Sequence[int]], came_from: str) -> None:
         self._came_from = came_from
@@ -270,7 +271,7 @@ class Browser(ListPane):
     def _show(self, listing: Listing, note_id: int | None = None, cursor: int | None = None) -> None:
         """The cursor stays on its note even if rows come and go above it, so that no key hits the wrong one."""
         self._listing = listing
-        self.rows.empty = plain(self._why_empty(), "muted")
+        self.rows.empty = self.desk.keymap.prose(self._why_empty())
         look = (self._view, self.rows.empty, clock.now() // 10_000)  # rows show their age
         self.rows.show(listing.rows, cursor if note_id is None else listing.find(note_id, self.rows.cursor), look)
         self.marks_changed()
@@ -291,18 +292,16 @@ class Browser(ListPane):
         return draw_note(note, width, self._view.channel is None)
 
     def _why_empty(self) -> str:
-        key = self.desk.keymap.label
         if self._searched is not None:
-            return f"No note here matches. {key('back')} clears the search."
+            return "No note here matches. {back} clears the search."
         if self.place.kind == EXPIRING:
             return "No note expires soon."
         if self._found is not None:
-            return f"There are no such notes. {key('back')} goes back."
+            return "There are no such notes. {back} goes back."
         if self.place.channel and self.place.channel.archived:
-            return f"This channel is archived. {key('archive_channel')} restores it."
+            return "This channel is archived. {archive_channel} restores it."
         if self.place.state == State.ARCHIVED:
             return "Nothing is archived. Notes come here when they expire, or when their channel is archived."
         if self.place.state == State.FORGOTTEN:
-            return f"Nothing is forgotten. {key('forget')} forgets a note, and it waits here in case you want it back."
-        ways = f"{key('new')} writes one, {key('import_files')} imports conversations or notes"
-        return f"No notes yet. {ways}, and {key('show_review')} shows what waits for review."
+            return "Nothing is forgotten. {forget} forgets a note, and it waits here in case you want it back."
+        return "No notes yet. {new} writes one, {import_files} imports some, and {show_review} shows what is proposed."

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mnemo.search.evidence import Hit
 
 MOST_MATCHES = 1_000
-_NEARBY = 500
+_NEARBY, _FAR = 500, 50_000  # rows; looking further would freeze the screen
 _LARGEST_SORTED = 25_000  # notes in a topic; only the newest first has an index there, so any other order is a sort
 
 
@@ -36,7 +36,7 @@ class Listing:
             groups = [(_heading(topic, count), count) for topic, count in topics.items()]
             if max(topics.values()) > _LARGEST_SORTED:
                 self.view = view = replace(view, order=Order.NEWEST)
-        self.rows = Paged(groups, lambda start, count: store.notes.page(view, start, count))
+        self.rows = Paged(groups, lambda start, count: store.notes.page(view, start, min(count, self.total - start)))
 
     def ids(self) -> list[int]:
         if self.matches is None:
@@ -45,16 +45,16 @@ class Listing:
             return self.matches
         return [note.id for note in self._notes.many(self.matches) if self._belongs(note)]
 
-    def find(self, note_id: int, near: int) -> int | None:
-        """The row that shows a note, if any does."""
+    def find(self, note_id: int, near: int, far: int = _FAR) -> int | None:
+        """The row that shows a note, if one does that is at the top or within `far` rows."""
         if self.matches is not None:
             return self.matches.index(note_id) if note_id in self.matches else None
         if near < len(self.rows) and getattr(self.rows[near], "id", None) == note_id:
             return near
         if not any(map(self._belongs, self._notes.many([note_id]))):
             return None
-        # Reading every id is the last resort: a note is nearly always close to where it was, or at the top.
-        for start, count in [(max(0, near - _NEARBY), 2 * _NEARBY), (0, _NEARBY), (0, None)]:
+        # A note is nearly always close to where it was, or at the top.
+        for start, count in [(max(0, near - _NEARBY), 2 * _NEARBY), (0, _NEARBY), (max(0, near - far), 2 * far)]:
             ids = self._notes.ids(self.view, start, count)
             if note_id in ids:
                 return self.rows.row_of(start + ids.index(note_id))
