@@ -32,7 +32,7 @@ _MAKE_NOTHING = (
     "list show search recall sources conversations export history stats doctor "
     "edit pin promote renew move forget revive undo review unlock lock"
 )
-_SUBCOMMANDS_THAT_MAKE_NOTHING = "list show status test history revoke"
+_SUBCOMMANDS_THAT_MAKE_NOTHING = "list show status test history"
 
 
 def may_create(context: click.Context) -> bool:

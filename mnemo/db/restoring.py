@@ -108,6 +108,8 @@ class RestoredRows(Chain):
 
     def add(self, change: Recorder, name: str, records: Sequence[Record]) -> None:
         """Each record has its new id, and its secret fields as they are to be stored."""
+        if not records:
+            return
         table = _TABLES[name]
         fields = [field for field in table._meta.fields if field != "scope"]
         scope = {} if table is Revision else {"scope": self._scope}

@@ -2,10 +2,11 @@ from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
-from mnemo.db.slices import slices
+from helpers import sql
 
 from mnemo.core.incoming import IncomingConversation, IncomingMessage
 from mnemo.db import turns
+from mnemo.db.tables import NoteSource
 from mnemo.importers import batch
 from mnemo.importers.report import ImportReport
 
@@ -28,10 +29,13 @@ def test_long_work_leaves_a_gap_that_a_waiting_writer_cannot_miss(store, monkeyp
     assert sum(seconds for _, seconds in gaps) < 1.5
 
 
-def test_rows_of_any_number_are_inserted_by_a_few_long_statements():
-    cuts = {count: list(slices(range(count))) for count in range(0, 4_000, 7)}
-    assert all([row for some in cut for row in some] == list(range(count)) for count, cut in cuts.items())
-    assert len({len(some) for cut in cuts.values() for some in cut if len(some) > 100}) == 2
+def test_rows_of_any_number_are_inserted_in_order(store):
+    for count in (0, 1, 39, 40, 241, 1_000, 2_477):
+        rows = [{"note": 1, "message": count * 10_000 + number} for number in range(count)]
+        store.remember("A note")
+        ids = store._db._sql.insert(NoteSource, rows)
+        stored = dict(sql(store.home.path, "SELECT id, message FROM note_source"))
+        assert [stored[each] for each in ids] == [row["message"] for row in rows]
 
 
 def test_a_batch_grows_when_storing_is_quick_and_shrinks_when_it_is_slow(store, monkeypatch):

@@ -42,12 +42,12 @@ def test_the_demo_never_touches_the_real_home(demo, home):
 
 
 async def test_importing_a_path(demo, tmp_path):
-    file = write_jsonl(tmp_path / "my notes.jsonl", [{"text": "From a file"}])
+    write_jsonl(tmp_path / "my notes.jsonl", [{"text": "From a file"}])
     async with using(demo) as me:
         await me.type("i\nnowhere\n")
         await me.sees("There is nothing at nowhere")
         await me.press("ctrl+u")
-        await me.type(f"{file.parent}/my n")
+        await me.type("./my n")
         await me.sees("otes.jsonl")
         await me.type("\t\n")
         await me.sees("Would read 1 file")

@@ -68,7 +68,7 @@ async def test_a_pasted_answer_is_imported_and_exported(tea, tmp_path):
         await me.press("escape")
         (tmp_path / "mine.md").write_text("My own file")
         await me.type("Omine.md\n")
-        assert "another name" in me.screen and "--force" not in me.screen
+        assert "another" in me.screen and "force" not in me.screen  # the line may break anywhere
         await me.press("ctrl+u")
         await me.type("out.md\n")
         await me.sees("Exported 3 notes")
