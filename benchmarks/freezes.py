@@ -14,7 +14,6 @@ from textual.pilot import Pilot
 
 from mnemo import Store
 from mnemo.tui.app import MnemoApp
-from mnemo.tui.launch import collect_briefly
 
 BEAT, REST = 0.004, 0.25  # seconds
 TOUR = {
@@ -99,8 +98,8 @@ def main(home: Path, stops: Iterable[str]) -> None:
 
     with Store.open(home) as store:
         app = MnemoApp(store)
-        collect_briefly()
-        app.run(headless=True, size=(120, 36), auto_pilot=drive)
+        with app.collector:
+            app.run(headless=True, size=(120, 36), auto_pilot=drive)
         sys.exit(app.return_code)
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial, partialmethod
 
+from textual import events
+
 from mnemo.core.errors import MnemoError
 from mnemo.store import Store
 from mnemo.tui.actions import ACTIONS
@@ -10,6 +12,7 @@ from mnemo.tui.dialogs.base import Dialog
 from mnemo.tui.dialogs.choosing import Picker
 from mnemo.tui.dialogs.help import help_dialog, palette
 from mnemo.tui.dispatch import ActionApp
+from mnemo.tui.garbage import Collector
 from mnemo.tui.main_screen import MainScreen
 from mnemo.tui.preferences import load_preferences
 from mnemo.tui.text import plain
@@ -31,6 +34,7 @@ class MnemoApp(ActionApp):
         super().__init__()
         self.animation_level = "none"
         self.failure: MnemoError | None = None
+        self.collector = Collector()
         self._store, self._news = store, news
         self._preferences = load_preferences(store.home)
         self.keymap = self._preferences.keymap
@@ -42,6 +46,11 @@ class MnemoApp(ActionApp):
 
     def get_default_screen(self) -> MainScreen:
         return self._main
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent):
+            self.collector.note_input()
+        await super().on_event(event)
 
     def on_mount(self) -> None:
         self.call_next(self._main.reload)
@@ -121,6 +130,7 @@ class MnemoApp(ActionApp):
             self._use_preferred_theme()
             self._name_problems()
         self._main.reload_if_changed()
+        self.collector.tidy_if_idle()
 
     def _use_preferred_theme(self) -> None:
         for theme in self._preferences.themes.values():

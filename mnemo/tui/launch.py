@@ -1,20 +1,15 @@
 """Running the app on the person's store, or on the demo's."""
 
-import gc
-
 from mnemo.store import Store
 from mnemo.tui.app import OPEN_DEMO, MnemoApp
 from mnemo.tui.desk import Reopen
-
-# A frame makes thousands of objects. At Python's 700 it collects many times in each; at 50,000, once takes 40 ms.
-YOUNG_OBJECTS = 6_000
 
 
 def run_app(store: Store, demo: bool = False, news: str = "") -> int:
     """Returns the exit status."""
     app = MnemoApp(store, demo, background=True, news=news)
-    collect_briefly()
-    wish = app.run()
+    with app.collector:
+        wish = app.run()
     if wish == OPEN_DEMO:
         return run_demo() or run_app(store)
     if isinstance(wish, Reopen):
@@ -24,11 +19,6 @@ def run_app(store: Store, demo: bool = False, news: str = "") -> int:
     if app.failure:
         raise app.failure
     return app.return_code or 0
-
-
-def collect_briefly() -> None:
-    gc.freeze()  # a full collection would walk all of the imported code, and stall a key press
-    gc.set_threshold(YOUNG_OBJECTS, 2, 100)
 
 
 def run_demo() -> int:

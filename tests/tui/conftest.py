@@ -8,7 +8,7 @@ import pytest
 from mnemo import Store
 from mnemo.demo import demo_store
 from mnemo.tui.dialogs import importing, working
-from mnemo.tui.launch import YOUNG_OBJECTS
+from mnemo.tui.garbage import YOUNG_OBJECTS
 
 
 @pytest.hookimpl(tryfirst=True)

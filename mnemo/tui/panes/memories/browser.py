@@ -45,7 +45,7 @@ class Browser(ListPane):
         self._found: list[int] | None = None  # the notes of a place that is no view
         self._slow_counts: dict[str, int] = {}
         self._count_after = 0.0
-        self._expiring: dict[int, list[int]] = {}  # as last counted, under the store's version then
+        self._expiring: dict[object, list[int]] = {}  # as last counted, under the latest change then
         self._came_from = "memories"  # the pane that asked for a temporary place
         self._listing = Listing(desk.store, self._view, [])
         self._searched: tuple[str, View] | None = None  # what the list's matches are for
@@ -82,9 +82,9 @@ class Browser(ListPane):
         if self.desk.closing:
             return
         self._count_after = time.monotonic() + _REST_PER_NOTE * self.desk.store.notes.count()
-        version = self.desk.store.version()
+        latest = self.desk.store.history.last()
         counts, expiring = await self.desk.aside(partial(count_slowly, self.desk.store))
-        self._expiring = {version: expiring}
+        self._expiring = {latest: expiring}
         if counts != self._slow_counts:
             self._slow_counts = counts
             self.call_later(lambda: self._load_places(self.place))  # after any move in the sidebar that is on its way
@@ -133,7 +133,7 @@ class Browser(ListPane):
         entitle(self._frame, subtitle=plain(" · ".join(parts)))
 
     async def visit(self, place: Place) -> None:
-        found = self._expiring.get(self.desk.store.version()) if place.kind == EXPIRING else None
+        found = self._expiring.get(self.desk.store.history.last()) if place.kind == EXPIRING else None
         if found is not None:  # time has passed since, so look again
             self.run_worker(self.find_again, group="find", exclusive=True)  # type: ignore[arg-type]
         elif place.find:
