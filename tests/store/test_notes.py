@@ -170,3 +170,15 @@ def test_an_edit_neither_makes_a_duplicate_nor_overwrites_an_unseen_edit(store):
     store.notes.edit(two.id, "Theirs")
     with pytest.raises(MnemoError, match='changed meanwhile, to "Theirs"'):
         store.notes.edit(two.id, "Mine", revision=two.revision)
+
+
+@pytest.mark.parametrize("order", Order)
+@pytest.mark.parametrize("narrowed", [{}, {"by_topic": True}, {"channel": "a"}])
+def test_a_page_far_down_is_the_same_when_it_is_read_from_behind(store, monkeypatch, order, narrowed):
+    monkeypatch.setattr("mnemo.db.notes._DEEP", 0)
+    notes = [{"text": f"{n % 7} and {n}", "channel": "ab"[n % 2], "topic": "xyz"[n % 3]} for n in range(30)]
+    import_records(store, [note | {"key": f"k{n}" * (n % 4 == 0)} for n, note in enumerate(notes)])
+    store.notes.pin([3, 8])
+    view = View(order=order, **narrowed)
+    every = store.notes.ids(view)
+    assert [store.notes.ids(view, start, 4) for start in range(36)] == [every[start : start + 4] for start in range(36)]

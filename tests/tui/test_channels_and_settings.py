@@ -123,7 +123,9 @@ async def test_what_encrypts_or_decrypts_text_asks_first(demo):
         await me.app.desk.show_notes("One", [note.id])
         await me.type("smsafe\nj\n1msafe\nj\n")
         assert demo.notes.get(note.id).channel == demo.conversations.get(source).channel == "safe"
-        await me.type("3mwork\n")
+        await me.type("mwork\n")
+        assert "This decrypts 1 note" in me.screen
+        await me.type("\n3mwork\n")
         assert "This decrypts the conversation" in me.screen
         await me.type("\n6")
         await me.press(*["escape"] * 4)

@@ -172,3 +172,14 @@ async def test_a_typed_name_is_not_taken_for_a_channel_that_has_it_inside(demo):
     async with using(demo) as me:
         await me.type("mlog\n")
         await me.sees("to log, a new channel")
+
+
+async def test_very_large_topics_stay_newest_first_and_say_so(demo, monkeypatch):
+    monkeypatch.setattr("mnemo.tui.panes.memories.listing._LARGEST_SORTED", 1)
+    async with using(demo) as me:
+        await me.type("ot")
+        assert "by newest · in topics" in me.screen
+        await me.type("o")
+        assert "ungroup them to sort" in me.screen
+        await me.type("t")
+        assert "by oldest" in me.screen
