@@ -94,6 +94,8 @@ class Exports:
         from mnemo.archive import packing
 
         memories = [self._db] if only else packing.memories_of(self._db, self._is_admin())
+        if not memories:
+            raise MnemoError(f"there is nothing to export: no agent has a memory of user {self._db.user}")
         files = dict(self._files().of_home()) if self._is_admin() and not only else {}
         for number, db in enumerate([] if only else memories, start=1):
             files |= {f"{container.folder(number)}/{name}": path for name, path in self._files().of_memory(db)}

@@ -14,7 +14,7 @@ from mnemo.consolidation.neighbours import close_pairs, word_vectors
 from mnemo.consolidation.verdicts import Verdict, judge
 from mnemo.core import clock, topics
 from mnemo.core.model import EVERYONE, Kind, Note, State, Work
-from mnemo.core.text import digest
+from mnemo.core.text import digest, fingerprint
 from mnemo.db.database import Database
 from mnemo.db.journal import Recorder
 from mnemo.db.proposals import NewProposal
@@ -179,7 +179,10 @@ class Consolidator:
             with db.writing():
                 both = [verdict.dropped.id, kept.id]
                 if len(db.notes.outlines(both)) == 2 and not db.sealing.sealed_among_notes(both):
-                    db.proposals.add(NewProposal(*values, replaces=both[0], about=kept.id, reason=verdict.doubt))
+                    details = {"replaced": fingerprint(verdict.dropped.text)}
+                    db.proposals.add(
+                        NewProposal(*values, replaces=both[0], about=kept.id, reason=verdict.doubt, details=details)
+                    )
                     self.proposals += 1
 
     def _second_opinion(self, verdict: Verdict) -> Verdict | None:

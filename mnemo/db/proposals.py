@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from peewee import JOIN, fn
 
 from mnemo.core import clock, model
-from mnemo.core.model import Author, Decision, Kind, State
+from mnemo.core.model import Author, Decision, Kind, Privacy, State
 from mnemo.db.connection import Connection, Row, ScopedTables, among
 from mnemo.db.journal import Recorder
 from mnemo.db.neighbours import Neighbours
 from mnemo.db.notes import refs
 from mnemo.db.sealing import Sealing
-from mnemo.db.tables import Note, Proposal, ProposalSource
+from mnemo.db.tables import Channel, Note, Proposal, ProposalSource
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +57,25 @@ _PROPOSALS = Proposal.select(
     *(Proposal.said, Proposal.skipped, fn.COALESCE(_STILL_ACTIVE, _KEY_HOLDER)),
     *(Proposal.kind, Proposal.about, Proposal.author, Proposal.reason, Proposal.details),
 )
-# A proposal about existing notes is out of the queue for as long as one of them is not in use.
-_MOOT = Proposal.about.is_null(False) & fn.EXISTS(
-    Note.select(Note.id).where(Note.id.in_([Proposal.about, Proposal.replaces]), Note.state != State.ACTIVE)
+# A proposal about existing notes is out of the queue for as long as they are not as they were when it was made.
+_OTHER = Note.alias()
+_OTHER_AS_IT_WAS = _OTHER.select(_OTHER.id).where(
+    _OTHER.id == Proposal.replaces,
+    _OTHER.state == State.ACTIVE,
+    _OTHER.channel == Note.channel,
+    _OTHER.fingerprint == fn.COALESCE(fn.json_extract(Proposal.details, "$.replaced"), _OTHER.fingerprint),
+)
+_MAY_BE_SHARED = Channel.select(Channel.id).where(
+    Channel.id == Note.channel, Channel.privacy != Privacy.PRIVATE, fn.COALESCE(Channel.purpose, "") != "personal"
+)
+_MOOT = Proposal.about.is_null(False) & ~fn.EXISTS(
+    Note.select(Note.id).where(
+        Note.id == Proposal.about,
+        Note.state == State.ACTIVE,
+        Note.text == Proposal.text,
+        Proposal.replaces.is_null() | fn.EXISTS(_OTHER_AS_IT_WAS),
+        (Proposal.kind != Kind.SHARE) | fn.EXISTS(_MAY_BE_SHARED),
+    )
 )
 _DISTILLED = (Proposal.kind == Kind.NOTE) & (Proposal.author == Author.DISTILLER)
 _BY_VALUE = ((Proposal.importance * Proposal.confidence).desc(), Proposal.id)
@@ -151,6 +167,11 @@ class ProposalTable(ScopedTables):
                 among(Proposal.decision, decisions),
             )
         )
+
+    def shared_wordings(self, notes: Iterable[int]) -> list[str]:
+        """What these notes said when they were shared."""
+        accepted = Proposal.kind == Kind.SHARE, Proposal.decision == Decision.ACCEPTED
+        return self._sql.column(Proposal.select(Proposal.text).where(among(Proposal.about, notes), *accepted))
 
     def send_to_back(self, change: Recorder, ids: Iterable[int]) -> None:
         furthest = self._sql.value(Proposal.select(fn.MAX(Proposal.skipped)).where(self._waiting()))

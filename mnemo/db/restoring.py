@@ -129,7 +129,12 @@ class RestoredRows(Chain):
 
     def adopt_tombstones(self, change: Recorder, digests: Iterable[object]) -> None:
         wanted = set(digests)
-        if rows := [{"scope": self._scope, "digest": digest} for digest in wanted - self.erased(wanted)]:
+        known = self.erased(wanted)
+        # What two imports have brought stays, whichever of them is undone. One that adds nothing does not count.
+        again = "DELETE FROM adopted_tombstone WHERE scope = ? AND digest = ? AND change IS NOT ?"
+        for digest in known if change.id or wanted - known else ():
+            self._sql.run(again, self._scope, digest, change.id)
+        if rows := [{"scope": self._scope, "digest": digest} for digest in wanted - known]:
             self._sql.insert(Tombstone, rows)
             change_id = _listed(change)
             for row in rows:

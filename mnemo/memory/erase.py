@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from mnemo.core.model import LOCKED, Note
+from mnemo.core.model import EVERYONE, LOCKED, Note
 from mnemo.core.refs import Ids, conversation_id, kind_of, listed, message_id, message_ref, unknown
-from mnemo.core.text import counted
+from mnemo.core.text import counted, fingerprint
 from mnemo.core.words import query_terms
 from mnemo.db.database import Database
 from mnemo.db.vectors import KINDS
@@ -21,10 +21,15 @@ class ErasePlan:
     notes: list[int]  # those asked for, and any other note with the same text
     messages: list[int]  # those asked for by ref
     sources: list[int]  # the notes' source messages, and those that repeat a note in the same conversations
+    shared: list[int]  # the copies that this user put in shared memory
     stays: str  # what no erase reaches, as the end of a sentence
 
     def describe(self, with_sources: bool) -> str:
-        counts = {"note": len(self.notes), "message": len(self.messages) + with_sources * len(self.sources)}
+        counts = {
+            "note": len(self.notes),
+            "shared note": len(self.shared),
+            "message": len(self.messages) + with_sources * len(self.sources),
+        }
         return " and ".join(counted(number, noun) for noun, number in counts.items() if number) or "nothing"
 
 
@@ -56,7 +61,9 @@ class Eraser:
         for note in db.notes.get(sorted({note for note, _ in db.notes.sources(notes)})):
             linked = db.conversations.existing(map(message_id, note.sources))
             sources.update(linked, db.conversations.beside(linked, _wording(note)))
-        return ErasePlan(notes, messages, sorted(sources - set(messages)), what_stays(db, notes))
+        shared = db.shared.notes.with_fingerprints(map(fingerprint, db.proposals.shared_wordings(notes)))
+        copies = sorted(note.id for note in shared)
+        return ErasePlan(notes, messages, sorted(sources - set(messages)), copies, what_stays(db, notes))
 
     def erase(self, ids: Ids, with_sources: bool = False) -> Erased:
         db = self._db
@@ -68,6 +75,7 @@ class Eraser:
             sealed = {channel.name for channel in db.channels.all() if channel.encrypted}
             db.erasure.bury(gist(note.text) for note in db.notes.get(plan.notes) if note.channel not in sealed)
             db.erasure.erase_notes(plan.notes)
+            db.shared.erasure.erase_notes(plan.shared)
             db.erasure.erase_messages(messages)
             db.erasure.drop_emptied_changes()
             db.journal.note_final(summary)
@@ -77,8 +85,10 @@ class Eraser:
         return Erased(summary, plan.notes, [message_ref(each) for each in messages], list(dict.fromkeys(still_in)))
 
     def _holders(self, text: str) -> list[str]:
-        notes, messages = (self._db.words.holding(kind, text, query_terms(text)[:8])[:_CHECKED] for kind in KINDS)
-        return [*map(str, notes), *map(message_ref, messages)]
+        db, terms = self._db, query_terms(text)[:8]
+        notes, messages = (db.words.holding(kind, text, terms)[:_CHECKED] for kind in KINDS)
+        shared = [] if db.user == EVERYONE else db.shared.words.holding("note", text, terms)[:_CHECKED]
+        return [*map(str, notes), *(f"shared note {each}" for each in shared), *map(message_ref, messages)]
 
 
 def _wording(note: Note) -> str:

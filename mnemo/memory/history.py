@@ -61,7 +61,7 @@ def take_back(
         if left_alone and not (files.anything or rows.anything):
             raise MnemoError(
                 f"change {change.id} ({change.summary}) was not undone, as it was all changed or used since: "
-                f"{_some(left_alone)}; `mnemo history` lists the other changes"
+                f"{_some(left_alone)}; `mnemo history` lists older changes, each of which can be undone by itself"
             )
         return Undone(change, notes, left_alone)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol
 
+from mnemo.core import clock
 from mnemo.core.errors import MnemoError, NotFoundError, NotKeptError
 from mnemo.core.model import Author, Decision, Kind, Message, Note, Outcome, Proposal, Tier
 from mnemo.core.refs import Id, Ids, message_id, parse_ids
@@ -174,7 +175,10 @@ class Review:
         db, words, tier = self._db, proposal.text if text is None else text, proposal.details.get("tier")
         route = gate.router.chosen(change, channel) if channel else self._route(gate.router, proposal, words)
         note = draft(words, key=proposal.key, topic=proposal.topic, channel=channel, tier=tier and Tier(tier))
-        note = replace(note, importance=proposal.importance)
+        # Dated by when it was said, so that the order of accepting never decides which of two facts is the newer.
+        note = replace(
+            note, importance=proposal.importance, written=min(clock.from_datetime(proposal.said), change.time)
+        )
         old = None if channel else self._replaced(proposal, route)
         if old and old.tier != Tier.PERMANENT:
             if old.text != note.text:

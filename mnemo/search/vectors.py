@@ -76,8 +76,11 @@ class Vectors:
                 np.maximum.at(exact, find_rows(part.owners), _alike(part, meant))
             return exact[rows]
 
-        likeness = Likeness(np.where(allowed, best[:-1], np.float32(UNKNOWN)), estimated[:-1] & allowed, measure)
-        likeness.settle(largest(likeness.values, _CHECKED + int(len(ids) * _CHECKED_SHARE), UNKNOWN))
+        best, estimated = np.where(allowed, best[:-1], np.float32(UNKNOWN)), estimated[:-1] & allowed
+        # Estimates run low, so they compete only with each other.
+        closest = largest(np.where(estimated, best, UNKNOWN), _CHECKED + int(len(ids) * _CHECKED_SHARE), UNKNOWN)
+        likeness = Likeness(best, estimated, measure)
+        likeness.settle(closest)
         return likeness
 
     def refresh(self, wanted: str | None) -> None:

@@ -245,3 +245,18 @@ def test_the_commands(store, tmp_path):
     assert run_json("export", path)["format"] == "archive"
     assert run_json("import", path, env=elsewhere)["notes"] == 1
     assert run("doctor", env=elsewhere).returncode == 0
+
+
+def test_what_two_archives_call_erased_stays_so_when_one_is_undone(store, other, tmp_path):
+    store.eraser.erase(store.remember("The zanzibar plan").id)
+    changes = []
+    for name in ("one", "two"):
+        store.remember(name)
+        changes.append(other.import_files(store.exports.write(tmp_path / f"{name}.zip").path).change)
+    other.undo(changes[0])
+    assert import_records(other, [{"text": "The zanzibar plan"}]).notes == 0
+
+
+def test_a_user_with_no_memory_has_nothing_to_export(store):
+    result = run("--user", "kimm", "export", "all.zip")
+    assert (result.returncode, result.stderr.splitlines()[-1][:34]) == (1, "mnemo: there is nothing to export:")

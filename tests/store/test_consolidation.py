@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from helpers import import_records, said, texts
 
-from mnemo import State
+from mnemo import NotFoundError, State
 from mnemo.consolidation import neighbours
 
 
@@ -129,3 +129,29 @@ def test_buckets_find_the_close_pairs_that_a_full_scan_does(monkeypatch):
     monkeypatch.setattr(neighbours, "_ALL_WITH_ALL", 0)
     monkeypatch.setattr(neighbours, "_BUCKET_ROWS", 100)
     assert len(neighbours.close_pairs(vectors, np.ones(4000, bool), 0.9)) > 0.97 * len(everything) > 1900
+
+
+@pytest.mark.parametrize("which", [0, 1])
+@pytest.mark.parametrize(
+    "how", [lambda notes, id: notes.edit(id, "Lunch is at one"), lambda notes, id: notes.move(id, "b")]
+)
+def test_a_proposal_about_two_notes_waits_only_while_both_are_as_they_were(store, which, how):
+    ids = add(store, "The staging server uses port 8080", "The staging server uses port 9090")
+    night(store)
+    [proposal] = store.review.ids()
+    how(store.notes, ids[which])
+    with pytest.raises(NotFoundError):
+        store.review.accept(proposal)
+    store.undo()
+    assert store.review.ids() == [proposal]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_order_of_accepting_does_not_decide_which_fact_is_newer(store, order):
+    said(store, "Our staging server uses port 8080.", time="2025-12-20T12:00:00Z")
+    said(store, "Our staging server uses port 9090.", time="2025-12-28T12:00:00Z")
+    for proposal in sorted(store.review.ids())[::order]:
+        store.review.accept(proposal)
+    night(store)
+    store.review.accept_all()
+    assert [(note.text[-5:], note.updated.day) for note in store.list()] == [("9090.", 28)]

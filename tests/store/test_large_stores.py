@@ -86,3 +86,15 @@ def test_the_largest_values_are_those_that_a_sort_gives():
         values = chance.integers(-1, spread, size=size)
         ranked = [place for place in np.argsort(values, kind="stable") if values[place] > 0]
         assert sorted(largest(values, count)) == sorted(ranked[-count:])
+
+
+def test_an_archive_is_found_whole_though_the_store_was_packed_as_it_came_in(store, home, tmp_path):
+    store.settings.save(embedding_model="off")
+    with Store.open(tmp_path / "first") as first:
+        import_records(first, [{"conversation": "c", "text": "The zanzibar plan"}])
+        sql(first.home.path, f"UPDATE sqlite_sequence SET seq = {2 * BLOCK_IDS} WHERE name = 'message'")
+        import_records(first, [{"conversation": "d", "text": "Lunch"}])
+        archive = first.exports.write(tmp_path / "all.zip").path
+    sql(home, f"INSERT INTO block VALUES ('message', 0, {store._db._scope}, x'', x'')")  # as a job would have left it
+    store.import_files(archive)
+    assert texts(store.search("zanzibar").messages) == ["The zanzibar plan"]

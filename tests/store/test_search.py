@@ -168,3 +168,12 @@ def test_a_search_follows_the_notes_that_another_process_changes(store, home):
         other.notes.move(first.id, "work")
         other.forget(second.id)
         assert [note.id for note in store.search("deploy", channel="work").notes] == [first.id]
+
+
+def test_a_channel_is_searched_under_the_name_that_it_has_now(store):
+    store.remember("apple one", channel="a")
+    second = store.remember("apple two", channel="b")
+    assert store.finder.in_view("apple", View(channel="a"), 9)
+    store.channels.rename("a", "old")
+    store.channels.rename("b", "a")
+    assert [hit.id for hit in store.finder.in_view("apple", View(channel="a"), 9)] == [second.id]

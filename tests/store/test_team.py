@@ -1,5 +1,5 @@
 import pytest
-from helpers import texts
+from helpers import files_holding, texts
 
 from mnemo import MnemoError, Store
 from mnemo.core.model import Kind
@@ -83,3 +83,24 @@ def test_clearing_one_agent_or_all_touches_only_this_user(store, kim, home):
         store.undo()
         store.undo()
         assert counts() == [1, 1, 1]
+
+
+def test_a_suggestion_goes_when_its_note_is_reworded_or_made_private(store, kim):
+    note = kim.remember("The proxy listens on port 8443")
+    assert texts(suggestions(kim)) == [note.text]
+    kim.notes.edit(note.id, "The proxy listens on port 9443")
+    assert texts(suggestions(kim)) == ["The proxy listens on port 9443"]
+    kim.channels.create("hush", privacy="private")
+    for channel in ("hush", "personal"):
+        kim.notes.move(note.id, channel)
+        assert suggestions(kim) == []
+
+
+def test_an_erase_takes_the_copy_that_was_shared_and_names_any_other(store, kim, home):
+    note = kim.remember("Layoffs are planned in Leeds")
+    kim.review.accept(suggestions(kim)[0].id)
+    kim.notes.edit(note.id, "Changes are planned in Leeds")
+    [other] = store.shared.add("Changes are planned in Leeds, we hear").notes
+    erased = kim.eraser.erase(note.id)
+    assert ("1 note and 1 shared note" in erased.summary, erased.still_in) == (True, [f"shared note {other}"])
+    assert (files_holding(home, "layoffs"), store.damage()) == ([], [])

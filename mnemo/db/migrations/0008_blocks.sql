@@ -8,6 +8,10 @@ CREATE TABLE block (
     body BLOB NOT NULL,
     PRIMARY KEY (source, number, scope)
 );
+-- An archive's messages get ids that were reserved for them, below those of messages that arrive meanwhile.
+CREATE TRIGGER message_block_insert AFTER INSERT ON message BEGIN
+    DELETE FROM block WHERE source = 'message' AND number = (new.id - 1) / 8192;
+END;
 CREATE TRIGGER message_block_update AFTER UPDATE ON message BEGIN
     DELETE FROM block WHERE source = 'message' AND number = (old.id - 1) / 8192;
 END;
@@ -30,5 +34,8 @@ CREATE TRIGGER note_epoch_update AFTER UPDATE OF channel, state, text, key, topi
     UPDATE fact SET value = random() WHERE name = 'note_epoch';
 END;
 CREATE TRIGGER note_epoch_delete AFTER DELETE ON note BEGIN
+    UPDATE fact SET value = random() WHERE name = 'note_epoch';
+END;
+CREATE TRIGGER note_epoch_rename AFTER UPDATE OF name ON channel BEGIN
     UPDATE fact SET value = random() WHERE name = 'note_epoch';
 END;

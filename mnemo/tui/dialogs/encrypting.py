@@ -17,6 +17,8 @@ _COST = (
 
 
 async def ask_to_encrypt(desk: Desk, what: str, label: str, run: Agreed, *more: str) -> None:
+    if desk.store.agents.get(desk.store.agent).shared_notes:
+        more = (*more, "A copy that was shared stays readable, until an administrator erases it.")
     question = paragraphs([plain(f"This encrypts {what}.", "bold"), plain(_COST), *map(plain, more)])
     await Menu(desk, "Encrypt it?", question, [CANCEL, Choice(label, run)]).open()
 

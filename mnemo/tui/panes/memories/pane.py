@@ -223,7 +223,12 @@ class MemoriesPane(Browser):
         about: Callable[[Desk, Outcome], str] | None = None,
     ) -> None:
         async def change() -> None:
-            await self.desk.change(partial(work, self.take(ids)), partial(about or _quote, self.desk))
+            marks = set(self.rows.marks)
+            try:
+                await self.desk.change(partial(work, self.take(ids)), partial(about or _quote, self.desk))
+            except MnemoError:
+                self.rows.set_marks(marks)
+                raise
             await self.find_again()  # before the next key, which acts on the row that is then under the cursor
 
         await (wait_for(self.desk, doing, change) if len(ids) > _MANY else change())
