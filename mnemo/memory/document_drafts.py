@@ -22,13 +22,16 @@ class Draft:
         self.base = document.read()  # what the person's changes are measured against
         blank = document.blank_profile(document.mode) if document.mode else DEFAULT_SOUL * (document.name == SOUL)
         self.text = self.base or blank
+        self._folder: Path | None = None  # of the copy; one serves every try
 
     def save(self, text: str) -> Outcome:
         """If it clashes with a change made meanwhile, the text is kept in a file that the error names."""
         try:
-            return self._write(text)
+            outcome = self._write(text)
         except EditedMeanwhileError as error:
             raise _kept(error, self._copy(clean.new_lines(self.base, text))) from None
+        self._drop_copy()
+        return outcome
 
     def edit_with(self, editor: Callable[[Path], None]) -> Outcome:
         """`editor` returns when the person has finished with the file."""
@@ -38,10 +41,10 @@ class Draft:
             outcome = self._write(copy.read())
         except MnemoError as error:
             if not copy.path.exists() or copy.path.read_bytes() == self.text.encode():
-                shutil.rmtree(copy.path.parent, ignore_errors=True)
+                self._drop_copy()
                 raise
             raise _kept(error, copy.path) from None
-        shutil.rmtree(copy.path.parent, ignore_errors=True)
+        self._drop_copy()
         return outcome
 
     def _write(self, text: str) -> Outcome:
@@ -51,12 +54,17 @@ class Draft:
 
     def _copy(self, text: str) -> Path:
         try:
-            folder = tempfile.mkdtemp(prefix=".draft-", dir=self._documents.home.path)
+            self._folder = self._folder or Path(tempfile.mkdtemp(prefix=".draft-", dir=self._documents.home.path))
         except OSError as error:
             raise StorageError(f"cannot write in {self._documents.home.path}: {error.strerror}") from None
         # An agent may have chosen the name, and the editor may be started by a shell.
-        replace_text(path := Path(folder, f"{file_name(self.document.path.stem.lower())}.md"), text)
+        replace_text(path := Path(self._folder, f"{file_name(self.document.path.stem.lower())}.md"), text)
         return path
+
+    def _drop_copy(self) -> None:
+        if self._folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
+        self._folder = None
 
 
 def run_editor(path: Path) -> None:

@@ -141,8 +141,9 @@ def test_a_draft_is_merged_with_another_editors_changes_or_else_kept(store, home
     path.write_text("one\ntwo\nTHREE\n")
     first.edit_with(lambda copy: copy.write_text("ONE\ntwo\nthree\n"))
     assert not list(home.glob(".draft-*"))
-    with pytest.raises(EditedMeanwhileError, match="your text is kept in"):
-        second.save("one\ntwo\nmine\n")
+    for line in ("my first try", "mine"):
+        with pytest.raises(EditedMeanwhileError, match="your text is kept in"):
+            second.save(f"one\ntwo\n{line}\n")
     assert path.read_text() == "ONE\ntwo\nTHREE\n"
     assert [kept.read_text() for kept in home.glob(".draft-*/*")] == ["one\ntwo\nmine\n"]
 
