@@ -71,7 +71,7 @@ def time_merge(store: Store) -> None:
     notes = sum(store.channels.get(name).notes for name in ("alpha", "beta"))
     for strategy in ("keep-all", "drop-duplicates", "newest-wins"):
         merges, undos = [], []
-        for _ in range(3):
+        for _ in range(3 if notes <= 100_000 else 1):
             merges.append(seconds(partial(store.merge.apply, MergeRequest(["alpha", "beta"], "both", strategy))))
             undos.append(seconds(store.undo))
         report(f"api: merge {notes:,} notes, {strategy}", merges)
@@ -88,6 +88,7 @@ def main(count: int) -> None:
         time_app(home, "app, embedding", thorough=False)  # no note has a vector yet, so its child is at work
         reuse_vectors(home)
         with Store.open(home) as store:
+            store.settings.save(consolidate=False)  # consolidate.py times that
             store.maintain()
         time_app(home, "app", thorough=True)
         load(home, corpus.messages(count))
