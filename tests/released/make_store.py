@@ -16,12 +16,15 @@ from mnemo import HeldForReviewError, State, Store, View, Where
 from mnemo.cli.output import as_plain_data
 from mnemo.core import clock
 from mnemo.core.text import digest
+from mnemo.db.blocks import BLOCK_IDS, Run
 from mnemo.db.connection import Connection
 from mnemo.demo import demo_store
 from mnemo.embedding.encoder import pack
+from mnemo.search.vectors import Vectors
 
 PASSPHRASE = "correct horse"
 NOW = 1_778_241_600_000
+TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"
 SCOPES = [("default", "owner"), ("default", "kim"), ("coach", "owner")]
 
 
@@ -69,6 +72,13 @@ def fill(store):
         NOW,
         NOW,
     )
+    # These come from a tool call, an archive and a large store.
+    sql.run("INSERT INTO expected_note VALUES (1, 1, ?, 1)", NOW)
+    sql.run("INSERT INTO adopted_tombstone SELECT scope, digest, 1 FROM tombstone LIMIT 1")
+    sql.run("INSERT INTO adopted_key VALUES (1, 1)")
+    sql.run("INSERT INTO block VALUES ('note_vector', 0, 1, ?, ?)", *Vectors(store._db, "note").pack(Run(0, BLOCK_IDS)))
+    empty = [name for name in sql.column(TABLES) if not sql.rows(f"SELECT 1 FROM {name} LIMIT 1")]
+    assert not empty, f"these tables have no row: {empty}"
     sql.run("VACUUM")
     sql.close()
 
