@@ -12,6 +12,7 @@ DEFAULT_AGENT = "default"
 DEFAULT_USER = "owner"
 ANONYMOUS = "anonymous"  # the user of whom nothing is kept
 EVERYONE = ""  # the "user" whose notes are an agent's shared memory
+PERSONAL = "personal"  # the purpose of the channel that takes facts about the user
 LOCKED = "[locked]"  # stands for encrypted text until it is unlocked
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from peewee import JOIN, fn
 
 from mnemo.core import clock, model
-from mnemo.core.model import Author, Decision, Kind, Privacy, State
+from mnemo.core.model import PERSONAL, Author, Decision, Kind, Privacy, State
 from mnemo.db.connection import Connection, Row, ScopedTables, among
 from mnemo.db.journal import Recorder
 from mnemo.db.neighbours import Neighbours
@@ -66,7 +66,7 @@ _OTHER_AS_IT_WAS = _OTHER.select(_OTHER.id).where(
     _OTHER.fingerprint == fn.COALESCE(fn.json_extract(Proposal.details, "$.replaced"), _OTHER.fingerprint),
 )
 _MAY_BE_SHARED = Channel.select(Channel.id).where(
-    Channel.id == Note.channel, Channel.privacy != Privacy.PRIVATE, fn.COALESCE(Channel.purpose, "") != "personal"
+    Channel.id == Note.channel, Channel.privacy != Privacy.PRIVATE, fn.COALESCE(Channel.purpose, "") != PERSONAL
 )
 _MOOT = Proposal.about.is_null(False) & ~fn.EXISTS(
     Note.select(Note.id).where(

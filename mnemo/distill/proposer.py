@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from mnemo.core import clock, limits
-from mnemo.core.model import Kind, Message, Note
+from mnemo.core.model import PERSONAL, Kind, Message, Note
 from mnemo.core.refs import message_id
 from mnemo.db.database import Database
 from mnemo.db.proposals import NewProposal
@@ -14,7 +14,7 @@ from mnemo.distill.naming import possible_keys
 from mnemo.distill.statements import Statement
 from mnemo.facts import fact_key
 from mnemo.gate.drafts import Draft, draft
-from mnemo.gate.routing import DEFAULT, PERSONAL, Router
+from mnemo.gate.routing import DEFAULT, Router
 from mnemo.screening import screen
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mnemo.core import learning, topics
 from mnemo.core.errors import MnemoError, NotFoundError
-from mnemo.core.model import Channel
+from mnemo.core.model import PERSONAL, Channel
 from mnemo.core.retention import DEFAULT_DAYS
 from mnemo.core.text import shorten, spell_channel, suggestion
 from mnemo.db.database import Database
@@ -16,7 +16,6 @@ from mnemo.gate.matching import applying, comparable, has_word
 from mnemo.gate.projects import Project
 
 DEFAULT = "default"
-PERSONAL = "personal"
 FIRST_CHANNELS: list[dict[str, object]] = [
     {"name": "general", "description": "Whatever belongs nowhere else", "retention_days": 30, "purpose": DEFAULT},
     {"name": "work", "description": "Your work", "retention_days": 365, "purpose": None},

@@ -4,7 +4,7 @@ import re
 
 from mnemo.core import clock, topics
 from mnemo.core.errors import NotKeptError
-from mnemo.core.model import Author, Kind, Note, Tier, View
+from mnemo.core.model import PERSONAL, Author, Kind, Note, Tier, View
 from mnemo.core.text import digest, fingerprint
 from mnemo.db.database import Database
 from mnemo.db.journal import Recorder
@@ -12,7 +12,7 @@ from mnemo.db.proposals import NewProposal
 from mnemo.gate.drafts import draft
 from mnemo.gate.notes import NoteGate
 from mnemo.gate.policy import why_off
-from mnemo.gate.routing import PERSONAL, Router
+from mnemo.gate.routing import Router
 
 MOST_SUGGESTIONS = 5
 _LOOKED_AT = 200  # the newest notes

@@ -112,12 +112,15 @@ class Vault:
         db.cipher, self._tried = None, (state.wrapped_key, NOT_IN_KEYRING)
         return Outcome("Locked", None)
 
+    def encrypts(self, channel: str) -> bool:
+        """Whether text that is sent to this name is. A merged channel's name leads to the one that it went into."""
+        router = Router(self._db)
+        return (found := router.find(channel)) is not None and router.follow(found).encrypted
+
     def exposed_by_move(self, channels: Iterable[str], to: str) -> list[str]:
         """Those of the channels whose text would be decrypted by a move to this one. Ask the person first."""
         router = Router(self._db)
-        if (target := router.find(to)) and router.follow(target).encrypted:
-            return []
-        return sorted(name for name in set(channels) if router.get(name).encrypted)
+        return [] if self.encrypts(to) else sorted(name for name in set(channels) if router.get(name).encrypted)
 
     def require_key(self) -> None:
         """With a passphrase in the environment, the key is made when it is first needed."""

@@ -1,11 +1,11 @@
 """From what a caller asks to cover, to the rows that it does."""
 
 from mnemo.core.errors import LockedError, NotFoundError
-from mnemo.core.model import Channel, Privacy, Where
+from mnemo.core.model import PERSONAL, Channel, Privacy, Where
 from mnemo.core.text import shorten
 from mnemo.db.database import Database
 from mnemo.db.selection import Selection
-from mnemo.gate.routing import PERSONAL, Router
+from mnemo.gate.routing import Router
 
 
 def is_filtered(where: Where, *texts: str | None) -> bool:

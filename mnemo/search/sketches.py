@@ -36,12 +36,8 @@ def sketch(owners: Array, vectors: Array) -> Block:
     rows = np.zeros(len(owners), _row(len(common)))
     along = vectors @ common
     rest = vectors - np.outer(along, common)
-    rows["owner"], rows["along"], rows["spread"], rows["signs"] = (
-        owners,
-        along,
-        np.abs(rest).mean(axis=1),
-        _bits(rest > 0),
-    )
+    rows["owner"], rows["along"] = owners, along
+    rows["spread"], rows["signs"] = np.abs(rest).mean(axis=1), _bits(rest > 0)
     return Block(common.astype("<f4").tobytes(), rows.tobytes())
 
 

@@ -1,3 +1,4 @@
+import re
 import threading
 
 import pytest
@@ -68,7 +69,7 @@ async def test_a_pasted_answer_is_imported_and_exported(tea, tmp_path):
         await me.press("escape")
         (tmp_path / "mine.md").write_text("My own file")
         await me.type("Omine.md\n")
-        assert "another" in me.screen and "force" not in me.screen  # the line may break anywhere
+        assert re.search(r"another\W+name", me.screen) and "force" not in me.screen  # a line may break there
         await me.press("ctrl+u")
         await me.type("out.md\n")
         await me.sees("Exported 3 notes")

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 
-from mnemo.core.errors import NotFoundError
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu
 from mnemo.tui.text import paragraphs, plain
@@ -27,15 +26,3 @@ async def ask_to_decrypt(desk: Desk, what: str, label: str, run: Agreed) -> None
     warning = "It will be stored in the clear, here and in later backups, and can be read without the passphrase."
     question = paragraphs([plain(f"This decrypts {what}.", "bold"), plain(warning)])
     await Menu(desk, "Decrypt it?", question, [CANCEL, Choice(label, run)]).open()
-
-
-def is_encrypted(desk: Desk, name: str) -> bool:
-    """Whether text that is sent to this name is. A merged channel's name leads to the one that it went into."""
-    channels = {each.id: each for each in desk.store.channels.all()}
-    try:
-        channel = channels.pop(desk.store.channels.get(name).id)
-    except NotFoundError:
-        return False
-    while channel.merged_into is not None and channel.merged_into in channels:
-        channel = channels.pop(channel.merged_into)
-    return channel.encrypted

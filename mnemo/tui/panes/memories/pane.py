@@ -12,7 +12,7 @@ from mnemo.core.text import counted, shorten
 from mnemo.memory.notes import require_active
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu, Picker
-from mnemo.tui.dialogs.encrypting import SOURCES_STAY, ask_to_decrypt, ask_to_encrypt, is_encrypted
+from mnemo.tui.dialogs.encrypting import SOURCES_STAY, ask_to_decrypt, ask_to_encrypt
 from mnemo.tui.dialogs.form import Field, Form, changed
 from mnemo.tui.dialogs.notes import channel_picker, lifetime, new_note_form
 from mnemo.tui.dialogs.working import wait_for
@@ -135,7 +135,7 @@ class MemoriesPane(Browser):
         async def ask(name: str) -> None:
             encrypted, sealing = (
                 {each.name for each in store.channels.all() if each.encrypted},
-                is_encrypted(self.desk, name),
+                store.vault.encrypts(name),
             )
             notes = await self.desk.read(partial(store.notes.many, ids)) if encrypted else []
             crossing = [note for note in notes if (note.channel in encrypted) != sealing]

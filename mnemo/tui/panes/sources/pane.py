@@ -17,7 +17,7 @@ from mnemo.core.text import counted
 from mnemo.search.query import Query
 from mnemo.tui.desk import Desk
 from mnemo.tui.dialogs.choosing import CANCEL, Menu, Picker
-from mnemo.tui.dialogs.encrypting import ask_to_decrypt, ask_to_encrypt, is_encrypted
+from mnemo.tui.dialogs.encrypting import ask_to_decrypt, ask_to_encrypt
 from mnemo.tui.dialogs.notes import channel_picker, new_note_form
 from mnemo.tui.dialogs.reader import Reader
 from mnemo.tui.dialogs.vault import key_form
@@ -156,8 +156,8 @@ class SourcesPane(Pane):
 
         async def ask(name: str) -> None:
             change = partial(desk.change, partial(desk.store.conversations.move, message.ref, name))
-            move, encrypts = partial(wait_for, desk, "Moving", change), is_encrypted(desk, name)
-            if encrypts == is_encrypted(desk, message.channel):
+            move, encrypts = partial(wait_for, desk, "Moving", change), desk.store.vault.encrypts(name)
+            if encrypts == desk.store.vault.encrypts(message.channel):
                 await move()
             else:
                 warn = ask_to_encrypt if encrypts else ask_to_decrypt
